@@ -1,0 +1,20 @@
+"""Reproducible comparisons of active-learning strategies."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from alstudy.errors import StudyError
+
+if TYPE_CHECKING:
+    from alstudy.simulation import Run, simulate
+    from alstudy.strategies.view import View
+
+__all__ = ["Run", "StudyError", "View", "simulate"]
+
+
+def __getattr__(name: str) -> Any:
+    # NumPy and numba load on first use, which keeps `alstudy --help` instant.
+    if name not in __all__:
+        raise AttributeError(f"module 'alstudy' has no attribute {name!r}")
+    globals()[name] = getattr(import_module("alstudy.simulation"), name)
+    return globals()[name]
