@@ -1,0 +1,1 @@
+"""Incremental classifiers, one file each. `interface.py` says what they have in common."""

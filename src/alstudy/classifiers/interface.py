@@ -1,0 +1,86 @@
+"""What the loop asks of a classifier."""
+
+from collections.abc import Callable, Hashable
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from alstudy.arrays import Floats, Indices
+from alstudy.pool import Pool
+
+
+class Rows:
+    """The rows that a classifier answers for. Its defaults come from the pool alone."""
+
+    def __init__(self, X: Floats, classes: int, pool: Pool) -> None:
+        self.X = X  # (rows, features)
+        self.classes = classes
+        self.pool = pool
+        self.kept: dict[Hashable, Any] = {}  # label-free work, shared by a classifier's copies
+
+    @cached_property
+    def columns(self) -> Floats:
+        """(features, rows)."""
+        return np.ascontiguousarray(self.X.T)
+
+    def __len__(self) -> int:
+        return len(self.X)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+
+class Classifier:
+    """Is given its rows once, learns one label at a time, and answers for any of them."""
+
+    has_decision = False
+    troubled_fits = 0  # hit the solver's cap, or had too few labels to fit at all
+
+    def learn(self, row: int, label: int) -> None:
+        raise NotImplementedError
+
+    def posterior(self, rows: Indices) -> Floats:
+        """(classes, rows), a new array. Uniform before the first label."""
+        raise NotImplementedError
+
+    def logits(self, rows: Indices) -> Floats:
+        """Decision values as (classes, rows), with −∞ for a class not yet seen."""
+        raise NotImplementedError
+
+
+Factory = Callable[[Rows], Classifier]
+
+
+class Estimator:
+    """A classifier behind scikit-learn's `fit` and `predict_proba`, for any rows."""
+
+    def __init__(self, factory: Factory, classes: int, pool: Pool) -> None:
+        self._factory, self._pool = factory, pool
+        self.classes_ = np.arange(classes)
+        self._X, self._y = pool.features[:0], np.empty(0, dtype=np.int64)
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        X, y = self._checked(X), np.asarray(y)
+        if y.shape != (len(X),) or not ((y >= 0) & (y < len(self.classes_)) & (y % 1 == 0)).all():
+            raise ValueError(f"y needs one class index below {len(self.classes_)} for each row")
+        self._X, self._y = X, y.astype(np.int64)
+        return self
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """(rows, all classes)."""
+        rows = Rows(np.vstack([self._X, self._checked(X)]), len(self.classes_), self._pool)
+        classifier = self._factory(rows)
+        for row, label in enumerate(self._y.tolist()):
+            classifier.learn(row, label)
+        return classifier.posterior(np.arange(len(self._y), len(rows))).T
+
+    def predict(self, X: ArrayLike) -> Indices:
+        return self.predict_proba(X).argmax(axis=1)
+
+    def _checked(self, X: ArrayLike) -> Floats:
+        X = np.array(X, dtype=float, order="C")
+        if X.shape[1:] != self._X.shape[1:]:
+            raise ValueError(f"X needs the shape (rows, {self._X.shape[1]}), not {X.shape}")
+        return X

@@ -1,0 +1,89 @@
+"""Gaussian naive Bayes. With `variance_floor: 0` it votes as MOA's does."""
+
+import math
+
+import numpy as np
+from numba import njit
+
+from alstudy.arrays import Floats, Indices
+from alstudy.classifiers.interface import Classifier, Rows
+from alstudy.classifiers.posterior import softmax
+from alstudy.options import NonNegative
+
+LOG_UNDERFLOW = -1075 * math.log(2)
+
+
+class NaiveBayes(Classifier):
+    """One normal distribution for each class and feature, with the sample variance."""
+
+    def __init__(self, rows: Rows, *, variance_floor: NonNegative = 1e-3) -> None:
+        self.rows = rows
+        shape = (rows.classes, rows.X.shape[1])
+        self.counts = np.zeros(rows.classes)
+        self.means, self.squares = np.zeros(shape), np.zeros(shape)  # Welford's sums
+        self.log_likelihood = np.full((rows.classes, len(rows)), -np.inf)
+        if variance_floor:
+            # A feature that is constant in the pool gets the same density in every class.
+            variance = rows.pool.variance
+            self.floor = np.where(variance > 0, variance_floor * variance, 1.0)
+            self.underflow = -np.inf
+        else:
+            # MOA multiplies densities, so far from every label it has no votes.
+            self.floor = np.zeros(shape[1])
+            self.underflow = LOG_UNDERFLOW
+
+    def learn(self, row: int, label: int) -> None:
+        _update(
+            self.rows.columns, row, label, self.floor,
+            self.counts, self.means, self.squares, self.log_likelihood,
+        )  # fmt: skip
+
+    def posterior(self, rows: Indices) -> Floats:
+        return self.posterior_with(self.counts, rows)
+
+    def posterior_with(self, prior: Floats, rows: Indices) -> Floats:
+        """The posterior under other class weights than the counts."""
+        return softmax(_log_votes(self.log_likelihood, prior, rows, self.underflow))
+
+
+@njit(cache=True)
+def _update(
+    columns: Floats,
+    row: int,
+    label: int,
+    floor: Floats,
+    counts: Floats,
+    means: Floats,
+    squares: Floats,
+    log_likelihood: Floats,
+) -> None:
+    """Add one row to its class, whose likelihoods alone change."""
+    counts[label] += 1
+    out = log_likelihood[label]
+    out[:] = 0
+    for feature in range(len(columns)):
+        column = columns[feature]
+        gap = column[row] - means[label, feature]
+        mean = means[label, feature] = means[label, feature] + gap / counts[label]
+        squares[label, feature] += gap * (column[row] - mean)
+        variance = max(squares[label, feature] / max(counts[label] - 1, 1), floor[feature])
+        if variance > 0:
+            peak, steepness = -0.5 * np.log(2 * np.pi * variance), 0.5 / variance
+            for i in range(len(out)):
+                out[i] += peak - steepness * (column[i] - mean) ** 2
+        else:
+            for i in range(len(out)):
+                if column[i] != mean:
+                    out[i] = -np.inf
+
+
+@njit(cache=True, error_model="numpy")
+def _log_votes(log_likelihood: Floats, prior: Floats, rows: Indices, underflow: float) -> Floats:
+    result = np.empty((len(prior), len(rows)))
+    total = prior.sum()
+    for c in range(len(prior)):
+        log_prior = np.log(prior[c] / total) if prior[c] > 0 else -np.inf
+        for i in range(len(rows)):
+            vote = log_prior + log_likelihood[c, rows[i]]
+            result[c, i] = vote if vote > underflow else -np.inf
+    return result

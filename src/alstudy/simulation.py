@@ -1,0 +1,173 @@
+"""The one active-learning loop."""
+
+from collections.abc import Hashable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from alstudy import arguments, catalogue, oracle, plugins
+from alstudy.arrays import Floats, Indices
+from alstudy.classifiers.interface import Rows
+from alstudy.errors import StudyError
+from alstudy.geometry import mean_nearest_distances
+from alstudy.measures import measure
+from alstudy.pool import Pool
+from alstudy.randomness import Purpose, Seed, stream
+from alstudy.strategies.purchase import best, move_to_front
+from alstudy.strategies.view import View
+
+
+@dataclass(frozen=True)
+class Run:
+    """Each curve has budget + 1 values: entry k is after k bought labels."""
+
+    queried: Indices  # the rows bought, in order
+    accuracy: Floats
+    balanced_accuracy: Floats
+    macro_f1: Floats
+    min_distance: Floats  # NaN while nothing is labelled
+    classes_seen: Indices
+    choosing_seconds: float
+    learning_seconds: float
+    troubled_fits: int  # hit the solver's cap, or had too few labels to fit at all
+
+
+def simulate(
+    X: ArrayLike,
+    y: ArrayLike,
+    classifier: Any = "parzen",
+    strategy: Any = "pal",
+    *,
+    pool: ArrayLike,
+    test: ArrayLike,
+    initial: ArrayLike = (),
+    budget: int = 40,
+    batch_size: int = 1,
+    seed: Seed = 0,
+    label_noise: float = 0.0,
+    max_candidates: int | None = None,
+    shared: dict[Hashable, Any] | None = None,
+) -> Run:
+    """Buy `budget` labels from the pool, and measure on the test rows after each batch.
+
+    X is used as given, and y holds any labels. `pool`, `test` and `initial` are row indices.
+    `classifier` is a name, a mapping as in the config, or a scikit-learn estimator; `strategy` is
+    a name, a mapping, a function of a `View`, or a scikit-activeml strategy. Runs with the same
+    X, pool and seed may pass one dict as `shared`, to compute the pool's density only once.
+    """
+    X = arguments.features(X)
+    y, classes = arguments.class_indices(y, len(X))
+    pool, test, start = arguments.split(pool, test, initial, len(X))
+    budget = arguments.whole("budget", budget, 0)
+    batch_size = arguments.whole("batch_size", batch_size, 1)
+    for part in seed if isinstance(seed, tuple | list) else [seed]:
+        arguments.whole("seed", part, 0)
+    if max_candidates is not None:
+        arguments.whole("max_candidates", max_candidates, batch_size)
+    if budget > len(pool) - len(start):
+        unlabelled = len(pool) - len(start)
+        raise StudyError(f"the budget of {budget} is past the pool's {unlabelled} unlabelled rows")
+    if not 0 <= label_noise < 1:
+        raise StudyError(f"label_noise must be a share from 0 to below 1, not {label_noise!r}")
+
+    learner = catalogue.unfold("classifiers", classifier)
+    chooser = catalogue.unfold("strategies", strategy)
+    with isolation(seed, classifiers=learner[0], strategies=chooser[0]):
+        factory, picker = catalogue.classifier(*learner), catalogue.strategy(*chooser)
+
+        # From here on rows are numbered within the fold: the pool, then the test rows.
+        features = X.take(np.concatenate([pool, test]), axis=0)
+        given = Pool(features[: len(pool)], seed, {} if shared is None else shared)
+        model = factory(Rows(features, classes, given))
+        view = View(given, classes, model, factory, budget)
+        test_rows, truth = np.arange(len(pool), len(features)), y[test]
+        answers = oracle.answers(y[pool], classes, label_noise, seed)
+        sampler = stream(seed, Purpose.CANDIDATES) if max_candidates else None
+
+        # order[:known] is labelled, in order of purchase; the rest keep their random order.
+        order = oracle.pool_order(len(pool), seed)
+        if len(start):
+            move_to_front(order, np.argsort(order)[start])
+        labels = np.empty(len(start) + budget, dtype=np.int64)
+        measures = np.empty((budget + 1, 3))
+        known, new, choosing, learning = 0, len(start), 0.0, 0.0
+
+        while True:
+            began = perf_counter()
+            for row in order[known : known + new].tolist():
+                labels[known] = label = answers.item(row)
+                model.learn(row, label)
+                known += 1
+            step = known - len(start)
+            measure(model.posterior(test_rows), truth, measures[step])
+            learnt = perf_counter()
+            learning += learnt - began
+            if step == budget:
+                break
+
+            new, unlabelled, offered = min(batch_size, budget - step), order[known:], None
+            if sampler and max_candidates and len(unlabelled) > max_candidates:
+                offered = np.sort(sampler.choice(len(unlabelled), max_candidates, replace=False))
+            candidates = unlabelled if offered is None else unlabelled[offered]
+            view._advance(step, order[:known], labels[:known], candidates)
+            picks = _choose(picker, view, new, batch_size > 1)
+            move_to_front(unlabelled, picks if offered is None else offered[picks])
+            if new > 1:
+                measures[step + 1 : step + new] = measures[step]
+            choosing += perf_counter() - learnt
+
+    test_columns = np.ascontiguousarray(features[len(pool) :].T)
+    distances = mean_nearest_distances(test_columns, features[order[:known]])
+    first_of_class = np.sort(np.unique(labels, return_index=True)[1])
+    return Run(
+        pool[order[len(start) : known]],
+        *np.ascontiguousarray(measures.T),
+        min_distance=distances[len(start) :],
+        classes_seen=first_of_class.searchsorted(np.arange(len(start), known + 1)),
+        choosing_seconds=choosing,
+        learning_seconds=learning,
+        troubled_fits=model.troubled_fits,
+    )
+
+
+def isolation(seed: Seed, **sources: Any) -> AbstractContextManager[None]:
+    """Users' code may keep global state; built-ins keep none, and are spared the cost."""
+    foreign = [s for kind, s in sources.items() if not catalogue.is_builtin(kind, s)]
+    if not foreign:
+        return nullcontext()
+    return plugins.isolated([source for source in foreign if isinstance(source, str)], seed)
+
+
+def _choose(strategy: catalogue.Strategy, view: View, count: int, batched: bool) -> Indices:
+    """Positions among the view's candidates."""
+    try:
+        if strategy.select and (batched or not strategy.score):
+            return _checked_picks(strategy.select(view, count), len(view), count)
+        assert strategy.score
+        answer = strategy.score(view)
+        scores = np.array(answer, dtype=float)
+        if scores.shape != (len(view),):
+            got = "None" if answer is None else f"the shape {scores.shape}"
+            raise StudyError(f"score must return {len(view)} numbers, one a candidate, not {got}")
+        picks = best(scores, count)
+        if not len(picks):
+            raise StudyError(f"score returned NaN for {np.isnan(scores).sum()} of the candidates")
+        return picks
+    except (Exception, SystemExit) as error:
+        who = f"strategy {strategy.name!r} after {view.step} labels"
+        raise plugins.blame(who, error, strategy.place) from error
+
+
+def _checked_picks(answer: Any, candidates: int, count: int) -> Indices:
+    picks = np.asarray(answer)
+    valid = picks.shape == (count,) and picks.dtype.kind in "iu"
+    if not (valid and 0 <= picks.min() <= picks.max() < candidates and len(set(picks)) == count):
+        raise StudyError(
+            f"select must return {count} different positions among the {candidates} candidates, "
+            f"not {np.array2string(picks, threshold=8)}"
+        )
+    return picks.astype(np.int64)

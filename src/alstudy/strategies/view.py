@@ -1,0 +1,114 @@
+"""What a strategy sees: the pool and the labels bought so far, and nothing else."""
+
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+
+from alstudy.arrays import Floats, Indices
+from alstudy.classifiers.interface import Classifier, Estimator, Factory, Rows
+from alstudy.errors import StudyError
+from alstudy.pool import Pool
+from alstudy.randomness import Purpose, stream
+
+Scores = Floats
+Array = TypeVar("Array", bound=np.ndarray)
+
+
+class View:
+    """Arrays are read-only, and computed when read.
+
+    `step` counts the labels bought, out of `budget`. `state` is a dict that lasts one run.
+    """
+
+    def __init__(
+        self, pool: Pool, classes: int, classifier: Classifier, factory: Factory, budget: int
+    ) -> None:
+        self.classes, self.budget, self.step = classes, budget, 0
+        self.state: dict[Any, Any] = {}
+        self.shared, self.sample = pool.shared, pool.sample
+        self._pool, self._classifier, self._factory = pool, classifier, factory
+
+    def _advance(self, step: int, labelled: Indices, labels: Indices, candidates: Indices) -> None:
+        self.step = step
+        self._labelled, self._labels, self._candidates = labelled, labels, candidates
+        self._proba: Floats | None = None
+
+    def __len__(self) -> int:
+        """The number of candidates."""
+        return len(self._candidates)
+
+    @property
+    def pool(self) -> Floats:
+        """(pool rows, features)."""
+        return self._pool.features
+
+    @property
+    def candidate_rows(self) -> Indices:
+        """Indices into `pool`, in the run's random order: of two tied, the first is bought."""
+        return _frozen(self._candidates.copy())
+
+    @property
+    def candidates(self) -> Floats:
+        """(candidates, features)."""
+        return _frozen(self.pool[self._candidates])
+
+    @property
+    def labelled_rows(self) -> Indices:
+        """Indices into `pool`, in the order of labelling."""
+        return _frozen(self._labelled.copy())
+
+    @property
+    def labelled(self) -> Floats:
+        """(labelled rows, features)."""
+        return _frozen(self.pool[self._labelled])
+
+    @property
+    def labels(self) -> Indices:
+        """Class indices, in sorted order of the classes."""
+        return _frozen(self._labels.copy())
+
+    @property
+    def proba(self) -> Floats:
+        """The classifier's posterior: (candidates, all classes)."""
+        if self._proba is None:
+            self._proba = _frozen(self._classifier.posterior(self._candidates)).T
+        return self._proba
+
+    @property
+    def decision(self) -> Floats:
+        """For two classes (candidates,), positive for the second; else (candidates, classes).
+
+        All 0 until two classes have been seen; after that, −∞ for a class not yet seen.
+        """
+        if not self._classifier.has_decision:
+            raise StudyError("it needs decision values, and the classifier has none")
+        logits = self._classifier.logits(self._candidates)
+        if len(set(self._labels.tolist())) < 2:
+            logits[:] = 0
+        return _frozen(logits[1] - logits[0] if self.classes == 2 else logits.T)
+
+    @cached_property
+    def rng(self) -> np.random.Generator:
+        return stream(self._pool.seed, Purpose.STRATEGY)
+
+    def new_classifier(self) -> Estimator:
+        """An unfitted copy with `fit` and `predict_proba`."""
+        return Estimator(self._factory, self.classes, self._pool)
+
+    def new_learner(self, X: Floats) -> Classifier:
+        """An unfitted copy for the rows of X, with `learn(row, label)` and `posterior(rows)`.
+
+        `copy.deepcopy` of it is cheap, so this is the fast way to look one label ahead.
+        """
+        return self._factory(Rows(np.array(X, dtype=float, order="C"), self.classes, self._pool))
+
+    def labels_since(self, count: int) -> list[tuple[int, int]]:
+        """(pool row, label) for each label after the first `count`."""
+        rows, labels = self._labelled[count:].tolist(), self._labels[count:].tolist()
+        return list(zip(rows, labels, strict=True))
+
+
+def _frozen(array: Array) -> Array:
+    array.setflags(write=False)
+    return array
