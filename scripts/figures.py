@@ -1,0 +1,8 @@
+"""Draw a study's figures."""
+
+from functools import partial
+
+from alstudy.jobs.drawings import write_figures
+from alstudy.jobs.workers import perform_in_script
+
+perform_in_script(partial(write_figures, cores=snakemake.threads), **snakemake.params[0])

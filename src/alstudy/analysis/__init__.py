@@ -1,0 +1,1 @@
+"""Tables in, tables out. Nothing here reads a result file or formats one."""

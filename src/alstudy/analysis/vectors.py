@@ -1,0 +1,62 @@
+"""From curves to the vectors that are tested: one score a run, at each checkpoint."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+from scipy.special import stdtrit
+
+from alstudy.arrays import Floats
+
+CELL = ["dataset", "classifier", "strategy"]
+RUN = [*CELL, "seed", "fold"]
+AREA = "area"
+DECIMALS = 12  # so that 0.3 − 0.2 ties with 0.2 − 0.1
+
+
+def vectors(curves: pd.DataFrame, checkpoints: dict[str, list[int]], measure: str) -> pd.DataFrame:
+    """`labels` is a checkpoint, as text, or `area`: the mean from the first label to the last."""
+    wanted = np.zeros(len(curves), dtype=bool)
+    for dataset, labels in checkpoints.items():
+        wanted |= ((curves.dataset == dataset) & curves.labels.isin(labels)).to_numpy()
+    at_checkpoints = curves.loc[wanted, [*RUN, "labels", measure]].sort_values(
+        "labels", kind="stable"
+    )
+    areas = curves[curves.labels > 0].groupby(RUN, sort=False)[measure].mean().reset_index()
+    table = pd.concat([at_checkpoints.astype({"labels": str}), areas.assign(labels=AREA)])
+    return table.astype(dict.fromkeys(CELL, str)).rename(columns={measure: "score"})
+
+
+def mean_curves(curves: pd.DataFrame, measure: str, alpha: float) -> pd.DataFrame:
+    """Mean score and distance after each label, with the half-widths of their t-intervals.
+
+    The intervals are over the seeds' means, or over the folds where there is one seed.
+    """
+    unit = "seed" if curves.seed.max() > 0 else "fold"
+    values = [measure, "min_distance"]
+    means = curves.groupby([*CELL, "labels", unit], sort=False)[values].mean()
+    by_point = means.set_axis(["score", "distance"], axis=1).groupby(level=[0, 1, 2, 3], sort=False)
+    count = by_point.size().to_numpy()[:, None]
+    margins = by_point.std() * stdtrit(count - 1, 1 - alpha / 2) / np.sqrt(count)
+    return by_point.mean().join(margins.add_suffix("_margin")).reset_index()
+
+
+def pairs(vectors: pd.DataFrame) -> list[tuple[str, str]]:
+    """Each unordered pair of strategies, in the order of `differences`."""
+    return list(combinations(vectors.strategy.unique(), 2))
+
+
+def differences(vectors: pd.DataFrame) -> Iterator[tuple[str, str, str, Floats]]:
+    """For each dataset, classifier and `labels`, the (pairs, seeds, folds) paired differences."""
+    strategies = pd.Index(vectors.strategy.unique())
+    first, second = np.triu_indices(len(strategies), 1)
+    for key, group in vectors.groupby(["dataset", "classifier", "labels"], sort=False):
+        seed, fold = group.seed.to_numpy(), group.fold.to_numpy()
+        scores = np.full((len(strategies), seed.max() + 1, fold.max() + 1), np.nan)
+        scores[strategies.get_indexer(group.strategy), seed, fold] = group.score.to_numpy()
+        yield *key, np.round(scores[first] - scores[second], DECIMALS)
+
+
+def outcome(direction: float, significant: bool) -> str:
+    return ("better" if direction > 0 else "worse") if significant else "none"

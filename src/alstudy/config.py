@@ -1,0 +1,302 @@
+"""The typed model of a config, and the only place that validates one."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from alstudy import catalogue, config_files
+from alstudy.catalogue import BUILTIN, SINGULAR, Kind
+from alstudy.config_files import Keys
+from alstudy.data.scaling import Scale
+from alstudy.errors import StudyError, suggest
+from alstudy.options import Count, OptionError, Positive, Share, checked, complaint
+
+KINDS: tuple[Kind, ...] = ("datasets", "classifiers", "strategies")
+RESERVED = {
+    "studies": {"receipts", "downloads", "paper"},  # other folders of results/
+    "datasets": {"all"},
+    "sweep": {"base"},
+}
+LONGEST_NAME = 60
+
+
+def _amount(value: Any) -> int | float:
+    """A number of labels, or a share of the pool: 0.1 or "10%"."""
+    if isinstance(value, str) and (match := re.fullmatch(r"\s*(\d*\.?\d+)\s*(%?)\s*", value)):
+        value = float(match[1]) / 100 if match[2] else float(match[1])
+        if match[2] and value >= 1:
+            raise ValueError("should be under 100%")
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        if 0 < value < 1:
+            return value
+        if value >= 1 and value % 1 == 0:
+            return int(value)
+    raise ValueError("should be a number of labels, or a share of the pool such as 0.1 or 10%")
+
+
+def _initial(value: Any) -> int | str:
+    if value == "one_per_class" or (type(value) is int and value >= 0):
+        return value
+    raise ValueError("should be a number of labels or 'one_per_class'")
+
+
+def _listed(value: Any) -> Any:
+    return [value] if isinstance(value, str | int | float) else value
+
+
+def _entry(value: Any) -> Any:
+    return {"type": value} if isinstance(value, str) else value
+
+
+Amount = Annotated[int | float, BeforeValidator(_amount)]
+Names = Annotated[list[str], BeforeValidator(_listed), Field(min_length=1)]
+Entries = dict[str, Annotated[dict[str, Any], BeforeValidator(_entry)]]
+JobSize = Literal["cell", "fold"]
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+
+
+class Settings(Strict):
+    """One entry under `studies:`. `config.yaml` explains each key."""
+
+    datasets: Names
+    classifiers: Names = ["parzen"]
+    strategies: Names = ["random", "uncertainty", "pal"]
+    seeds: Count = 10
+    folds: Annotated[Count, Field(ge=2)] = 10
+    budget: Amount = 40
+    checkpoints: Annotated[list[Amount], BeforeValidator(_listed)] = []
+    scale: Scale = "pool"
+    stratify: bool = True
+    tuning_share: Share = 0.0
+    initial: Annotated[int | str, BeforeValidator(_initial)] = 0
+    batch_size: Count = 1
+    label_noise: Share = 0.0
+    max_candidates: Count | None = None
+    measure: Literal["accuracy", "balanced_accuracy", "macro_f1"] = "accuracy"
+    alpha: Annotated[Positive, Field(lt=1)] = 0.05
+    focus: Annotated[list[str], BeforeValidator(_listed)] = []
+    job_size: JobSize = "cell"
+    options: dict[str, dict[str, Any]] = {}
+    sweep: dict[str, dict[str, Any]] = {}
+    replicates: Literal["beyer2015", "lang2016"] | None = None
+
+
+class Document(Strict):
+    run: Names | None = None
+    data_source: Literal["bundled", "uci"] = "bundled"
+    uci_url: str = "https://archive.ics.uci.edu/static/public"
+    job_size: JobSize | None = None
+    datasets: Entries = {}
+    classifiers: Entries = {}
+    strategies: Entries = {}
+    studies: Annotated[dict[str, dict[str, Any]], Field(min_length=1)]
+
+
+Model = TypeVar("Model", bound=Strict)
+
+
+@dataclass(frozen=True)
+class Part:
+    """A dataset, classifier or strategy, with every option that a study gives it."""
+
+    source: str
+    options: dict[str, Any]
+    keys: Keys  # where the config defines it
+    grid: dict[str, list[Any]] = field(default_factory=dict)
+    pick: str = ""  # which grid point: best or mediocre
+
+
+@dataclass(frozen=True)
+class Study:
+    name: str
+    variant: str | None
+    settings: Settings
+    datasets: dict[str, Part]
+    classifiers: dict[str, Part]
+    strategies: dict[str, Part]
+    keys: Keys
+
+
+class Config:
+    """A config whose keys and names are sound. `study` also checks options and plug-ins."""
+
+    def __init__(self, raw: Mapping[str, Any], files: Sequence[Path] = ()) -> None:
+        self.files = files
+        self.document = self._validated(Document, raw, ())
+        for kind in (*KINDS, "studies"):
+            self._check_names(list(getattr(self.document, kind)), (kind,))
+        for kind in KINDS:
+            for name in getattr(self.document, kind):
+                self._lineage(kind, name, (kind, name))
+        self.settings: dict[tuple[str, str | None], Settings] = {}
+        for name, entry in self.document.studies.items():
+            base = self.settings[name, None] = self._settings(entry, _keys(name, None))
+            self._check_names(list(base.sweep), ("studies", name, "sweep"))
+            for variant, overrides in base.sweep.items():
+                if "sweep" in overrides:
+                    raise self.refusal((*_keys(name, variant), "sweep"), "sweeps do not nest")
+                varied = config_files.merged(entry | {"sweep": {}}, overrides)
+                self.settings[name, variant] = self._settings(varied, _keys(name, variant))
+        self._check_selection(self.run, self.document.studies, "study", ("run",))
+
+    @classmethod
+    def read(cls, files: Sequence[Path], overrides: Mapping[str, Any] | None = None) -> "Config":
+        raw: dict[str, Any] = {}
+        for layer in [*map(config_files.read, files), overrides or {}]:
+            raw = config_files.merged(raw, layer)
+        return cls(raw, files)
+
+    @cached_property
+    def run(self) -> list[str]:
+        return self.document.run or list(self.document.studies)
+
+    def study(self, name: str, variant: str | None = None) -> Study:
+        if (name, variant) not in self.settings:
+            known = suggest(name, self.document.studies)
+            raise StudyError(f"there is no study {variant or name!r}; {known}")
+        settings, keys = self.settings[name, variant], _keys(name, variant)
+        datasets, classifiers, strategies = (
+            {part: self._part(kind, part, settings, keys) for part in getattr(settings, kind)}
+            for kind in KINDS
+        )
+        for part_name, part in classifiers.items():
+            if part.grid and not settings.tuning_share:
+                cause = f"{part_name!r} has a grid, which needs a tuning_share above 0, say 0.25"
+                raise self.refusal((*keys, "classifiers"), cause)
+        return Study(name, variant, settings, datasets, classifiers, strategies, keys)
+
+    def refusal(self, keys: Keys, cause: object) -> StudyError:
+        return StudyError(f"{config_files.locate(self.files, keys)}: {cause}")
+
+    @contextmanager
+    def about(self, keys: Keys) -> Iterator[None]:
+        """Add the config's line to any refusal."""
+        try:
+            yield
+        except StudyError as error:
+            raise self.refusal(keys, error) from None
+
+    def _validated(self, model: type[Model], raw: Mapping[str, Any], keys: Keys) -> Model:
+        for key in raw:
+            if key not in model.model_fields:
+                cause = f"unknown key {key!r}; {suggest(key, model.model_fields)}"
+                if model is Document and key in Settings.model_fields:
+                    cause = f"{key!r} belongs in a study, under `studies:`"
+                raise self.refusal((*keys, str(key)), cause)
+        try:
+            return model.model_validate({k: v for k, v in raw.items() if v is not None})
+        except ValidationError as error:
+            first = error.errors()[0]
+            cause = "is missing" if first["type"] == "missing" else complaint(error)
+            raise self.refusal((*keys, *first["loc"]), cause) from None
+
+    def _settings(self, entry: Mapping[str, Any], keys: Keys) -> Settings:
+        settings = self._validated(Settings, entry, keys)
+        defined = {kind: [*getattr(self.document, kind), *BUILTIN[kind]] for kind in KINDS}
+        for kind in KINDS:
+            names = getattr(settings, kind)
+            self._check_selection(names, defined[kind], SINGULAR[kind], (*keys, kind))
+        self._check_selection(settings.focus, settings.strategies, "strategy", (*keys, "focus"))
+        everything = [name for names in defined.values() for name in names]
+        for name in settings.options:
+            if name not in everything:
+                cause = f"unknown name {name!r}; {suggest(name, everything)}"
+                raise self.refusal((*keys, "options", name), cause)
+        for index, checkpoint in enumerate(settings.checkpoints):
+            if type(checkpoint) is type(settings.budget) and checkpoint > settings.budget:
+                cause = f"the checkpoint {checkpoint} is past the budget of {settings.budget}"
+                raise self.refusal((*keys, "checkpoints", index), cause)
+        if (settings.max_candidates or settings.batch_size) < settings.batch_size:
+            raise self.refusal((*keys, "max_candidates"), "is too small to fill a batch")
+        return settings.model_copy(update={"job_size": self.document.job_size or settings.job_size})
+
+    def _check_selection(self, names: list[str], known: Any, noun: str, keys: Keys) -> None:
+        for index, name in enumerate(names):
+            if name not in known:
+                cause = f"unknown {noun} {name!r}; {suggest(name, known)}"
+                raise self.refusal((*keys, index), cause)
+            if name.casefold() in map(str.casefold, names[:index]):
+                raise self.refusal((*keys, index), f"{name!r} is listed twice")
+
+    def _check_names(self, names: list[str], keys: Keys) -> None:
+        reserved = RESERVED.get(str(keys[-1]), set())
+        for name in names:
+            if name in reserved:
+                raise self.refusal((*keys, name), f"the name {name!r} is reserved")
+            if not name.strip() or not name.isprintable() or len(name.encode()) > LONGEST_NAME:
+                cause = f"a name is one line of at most {LONGEST_NAME} bytes"
+                raise self.refusal((*keys, name), cause)
+            if name.lstrip()[0] in "=+-@":
+                cause = f"a spreadsheet would run a name that starts with {name.lstrip()[0]}"
+                raise self.refusal((*keys, name), cause)
+
+    def _lineage(self, kind: Kind, name: str, keys: Keys) -> list[tuple[str, dict[str, Any]]]:
+        """The names and entries from `name` down to its code, following each `type`."""
+        own, lineage = dict(getattr(self.document, kind)), []
+        while name in own or "type" in BUILTIN[kind].get(name, ()):
+            entry = dict(own.pop(name) if name in own else BUILTIN[kind][name])
+            lineage.append((name, entry))
+            if "type" not in entry and name not in BUILTIN[kind]:
+                raise self.refusal(keys, "needs a `type`")
+            name = str(entry.pop("type", name))
+        with self.about((*keys, "type")):
+            catalogue.unfold(kind, name)
+        return [*lineage, (name, {})]
+
+    def _part(self, kind: Kind, name: str, settings: Settings, study: Keys) -> Part:
+        """A study's `options` for a name also reach whatever is built on that name."""
+        lineage = self._lineage(kind, name, (kind, name))
+        source, options, origins = lineage[-1][0], {}, {}
+        for ancestor, entry in reversed(lineage):
+            layers = [(entry, (kind, ancestor))]
+            layers.append((settings.options.get(ancestor, {}), (*study, "options", ancestor)))
+            for layer, keys in layers:
+                if isinstance(options.get("grid"), dict):  # a fixed value ends its tuning
+                    options["grid"] = {k: v for k, v in options["grid"].items() if k not in layer}
+                options |= _with_numbers(layer)
+                origins |= {key: (*keys, key) for key in layer}
+        home = (kind, name) if name in getattr(self.document, kind) else (*study, kind)
+
+        try:
+            grid, pick = _take_grid(options) if kind == "classifiers" else ({}, "")
+            if catalogue.is_builtin(kind, source):
+                code = catalogue.builtin(kind, source)
+                for key, values in grid.items():
+                    origins[key] = origins["grid"]
+                    values[:] = [checked(code, options | {key: value})[key] for value in values]
+                options = checked(code, options)
+        except OptionError as error:
+            raise self.refusal(origins.get(error.option, home), error) from None
+        return Part(source, {k: v for k, v in options.items() if k not in grid}, home, grid, pick)
+
+
+def _keys(study: str, variant: str | None) -> Keys:
+    return ("studies", study) if variant is None else ("studies", study, "sweep", variant)
+
+
+def _take_grid(options: dict[str, Any]) -> tuple[dict[str, list[Any]], str]:
+    grid, pick = options.pop("grid", None) or {}, options.pop("pick", "best")
+    if not isinstance(grid, dict) or not all(isinstance(v, list) and v for v in grid.values()):
+        raise OptionError("a grid maps each option to a list of values", "grid")
+    if pick not in ("best", "mediocre"):
+        raise OptionError(f"should be 'best' or 'mediocre', not {pick!r}", "pick")
+    return {key: list(values) for key, values in grid.items()}, pick if grid else ""
+
+
+def _with_numbers(value: Any) -> Any:
+    """YAML reads 1e-3 as text, which is never what its writer meant."""
+    if isinstance(value, Mapping):
+        return {key: _with_numbers(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_with_numbers(item) for item in value]
+    is_number = isinstance(value, str) and re.fullmatch(r"[-+]?\d+\.?\d*[eE][-+]?\d+", value)
+    return float(value) if is_number else value

@@ -1,0 +1,119 @@
+"""What can only be checked with the data and the plug-ins at hand, before any job starts."""
+
+import sys
+from dataclasses import dataclass
+
+import numpy as np
+
+from alstudy import catalogue, limits, tuning
+from alstudy.classifiers.interface import Rows
+from alstudy.config import Config, Study
+from alstudy.data import folds
+from alstudy.data.dataset import Dataset
+from alstudy.pool import Pool
+from alstudy.simulation import isolation
+
+PICTURED_CLASSES = 8
+
+
+@dataclass(frozen=True)
+class Shape:
+    """What a study's settings come to on one dataset."""
+
+    folds: int  # 1 for the user's own split
+    budget: int
+    checkpoints: list[int]
+    classes: int
+    hidden: bool
+    pictured: bool
+
+
+def shape_of(config: Config, study: Study, name: str, data: Dataset) -> Shape:
+    settings, count = study.settings, study.settings.folds if data.test is None else 1
+
+    def refuse(key: str, cause: str) -> Exception:
+        return config.refusal((*study.keys, key), cause)
+
+    if data.X.shape[0] > limits.ROWS:
+        raise refuse("datasets", f"{name!r} is past the limit of {limits.ROWS:,} rows")
+    division = settings.folds, settings.stratify, settings.tuning_share
+    first = folds.assign(data, 0, *division)
+    pooled = first != folds.TUNING if data.test is None else first == folds.POOL_ONLY
+    sizes = np.bincount(data.y[pooled], minlength=len(data.classes))
+    if sizes.min() < count:
+        rare = f"the class {data.classes[sizes.argmin()]!r} of {name!r}"
+        if data.test is not None:
+            raise refuse("datasets", f"{rare} has no training row")
+        cause = f"{rare} has {sizes.min()} rows, too few for {count} folds"
+        raise refuse("folds", f"{cause}; use fewer folds, or merge or remove the class")
+    if len(np.unique(first[first >= 0])) < count:
+        raise refuse("folds", f"{name!r} has too few groups for {count} folds")
+    if any(part.grid for part in study.classifiers.values()):
+        units = (np.arange(len(first)) if data.groups is None else data.groups)[
+            first == folds.TUNING
+        ]
+        if len(np.unique(units)) < 2 * tuning.FOLDS:
+            raise refuse("tuning_share", f"leaves too little of {name!r} to tune on")
+
+    def smallest_pool(assignment: np.ndarray) -> int:
+        largest_test = np.bincount(assignment[assignment >= 0]).max()
+        return int((assignment != folds.TUNING).sum() - largest_test)
+
+    def labels(amount: float) -> int:
+        return amount if isinstance(amount, int) else max(round(amount * smallest_pool(first)), 1)
+
+    # Only groups make the sizes of folds depend on the seed.
+    later = range(1, settings.seeds) if data.groups is not None else []
+    pool = min(
+        map(smallest_pool, [first, *(folds.assign(data, seed, *division) for seed in later)])
+    )
+    initial = settings.initial if isinstance(settings.initial, int) else len(data.classes)
+    budget = labels(settings.budget)
+    if budget + initial > pool:
+        start = f", after {initial} initial labels," if initial else ""
+        raise refuse("budget", f"{budget} labels{start} is past the pool of {name!r}: {pool} rows")
+    quarters = [max(round(budget * quarter / 4), 1) for quarter in range(1, 5)]
+    checkpoints = sorted(set(map(labels, settings.checkpoints or quarters)))
+    if checkpoints[-1] > budget:
+        cause = f"the checkpoint {checkpoints[-1]} is past the budget of {budget} on {name!r}"
+        raise refuse("checkpoints", cause)
+    pictured = data.X.shape[1] == 2 and len(data.classes) <= PICTURED_CLASSES
+    return Shape(count, budget, checkpoints, len(data.classes), data.hidden is not None, pictured)
+
+
+def check_parts(config: Config, study: Study, shapes: dict[str, Shape]) -> None:
+    """Load every classifier and strategy, and see that each pair can work together."""
+    X = np.eye(2)
+    without_decision = []
+    for name, part in study.classifiers.items():
+        with config.about(part.keys), isolation(0, classifiers=part.source):
+            options = part.options | {key: values[0] for key, values in part.grid.items()}
+            if not catalogue.classifier(part.source, options)(
+                Rows(X, 2, Pool(X, 0, {}))
+            ).has_decision:
+                without_decision.append(name)
+
+    for name, part in study.strategies.items():
+        with config.about(part.keys), isolation(0, strategies=part.source):
+            strategy = catalogue.strategy(part.source, part.options)
+            if catalogue.is_builtin("strategies", part.source):
+                module = sys.modules[catalogue.module_of("strategies", part.source)]
+                for shape in shapes.values() if hasattr(module, "check") else []:
+                    module.check(shape.classes, **part.options)
+        if strategy.needs_decision and without_decision:
+            cause = f"{name!r} needs decision values, and {without_decision[0]!r} has none"
+            advice = "pair it with an SVM or logistic, or use 'margin'"
+            raise config.refusal((*study.keys, "strategies"), f"{cause}; {advice}")
+
+    settings = study.settings
+    cells = len(study.classifiers) * len(study.strategies)
+    runs = cells * settings.seeds * sum(shape.folds for shape in shapes.values())
+    jobs = runs if settings.job_size == "fold" else cells * len(shapes)
+    jobs += settings.seeds * len(shapes)
+    if jobs > limits.JOBS:
+        cause = f"{jobs:,} jobs are past the limit of {limits.JOBS:,}"
+        raise config.refusal(study.keys, f"{cause}; use `job_size: cell` or fewer seeds")
+    points = cells * settings.seeds * sum(s.folds * (s.budget + 1) for s in shapes.values())
+    if points > limits.CURVE_POINTS:
+        cause = f"{points:,} curve points are past the limit of {limits.CURVE_POINTS:,}"
+        raise config.refusal(study.keys, f"{cause}; split the study")

@@ -1,0 +1,96 @@
+"""One job, and the receipt that says whether its outputs can be trusted.
+
+A job's log is its receipt. After success it holds the job's fingerprint and a digest of each
+output; after failure, the cause. So one check serves Parquet, CSV, PDF and whole folders, and finds
+a file that is stale, cut short or swapped for another.
+"""
+
+import os
+import shutil
+import sys
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from alstudy.errors import StudyError
+from alstudy.jobs.fingerprints import content_digest
+
+
+class JobFailed(Exception):
+    """The cause is in the job's log."""
+
+
+@dataclass(frozen=True)
+class Job:
+    title: str
+    action: str  # module:function, called with a path for each output, and then the arguments
+    outputs: list[str]
+    arguments: dict[str, Any]
+    fingerprint: str
+    inputs: list[str] = field(default_factory=list)
+    needs: dict[str, str] = field(default_factory=dict)  # the inputs' receipts and fingerprints
+    sources: dict[str, str] = field(default_factory=dict)  # users' files, and their digests
+    outdates: list[str] = field(default_factory=list)  # what no other job would remove
+
+    @property
+    def receipt(self) -> str:
+        return f"results/receipts/{self.outputs[0].removeprefix('results/')}.log"
+
+    def is_done(self) -> bool:
+        try:
+            return _read(self.receipt) == self._receipt_text()
+        except OSError:
+            return False
+
+    def perform(self, action: Callable[..., None] | None = None) -> None:
+        """Write the outputs under other names, move them into place, and sign the receipt."""
+        drafts = [Path(f"{output}.partial") for output in self.outputs]
+        try:
+            for receipt, fingerprint in self.needs.items():
+                if not _read(receipt).startswith(fingerprint):
+                    raise StudyError("its inputs changed while the workflow ran; run it again")
+            for path in [*drafts, *map(Path, self.outdates)]:
+                _remove(path)
+            if action is None:
+                module, _, name = self.action.partition(":")
+                action = getattr(import_module(module), name)
+            action(*drafts, **self.arguments)
+            for source, expected in self.sources.items():
+                if content_digest(source) != expected:
+                    raise StudyError(f"{source} changed while the workflow ran; run it again")
+            for draft, output in zip(drafts, self.outputs, strict=True):
+                draft.replace(output)
+            Path(self.receipt).write_text(self._receipt_text(), encoding="utf-8")
+        except Exception as error:
+            for draft in drafts:
+                with suppress(OSError):
+                    _remove(draft)
+            known = isinstance(error, StudyError | OSError)
+            cause = str(error) if known else f"{type(error).__name__}: {error}"
+            raise self.failure(cause, traceback.format_exc()) from None
+
+    def failure(self, cause: str, details: str = "") -> JobFailed:
+        message = f"{self.title} failed: {' '.join(cause.split())}"
+        try:
+            Path(self.receipt).write_text(f"{message}\n\n{details}", encoding="utf-8")
+        except OSError:  # the disk is full
+            print(message, file=sys.stderr)
+        return JobFailed(message)
+
+    def _receipt_text(self) -> str:
+        lines = [f"{content_digest(output)}  {output}\n" for output in self.outputs]
+        return f"{self.fingerprint}\n{''.join(lines)}"
+
+
+def _read(path: str) -> str:
+    with open(path, "rb") as file:  # noqa: PTH123
+        return file.read().decode(errors="replace")
+
+
+def _remove(path: Path) -> None:
+    if os.path.lexists(path):
+        shutil.rmtree(path) if path.is_dir() else path.unlink()

@@ -1,0 +1,93 @@
+"""Making a job, with the fingerprint of all that its outputs depend on."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from alstudy import catalogue
+from alstudy.config import Part
+from alstudy.errors import StudyError
+from alstudy.jobs.fingerprints import Code, content_digest, digest
+from alstudy.jobs.job import Job
+from alstudy.shipped_files import ROOT
+
+
+def make_job(
+    title: str,
+    action: str,
+    outputs: list[str],
+    arguments: dict[str, Any],
+    *,
+    after: Sequence[Job] = (),
+    code: tuple[str, ...] = (),
+    shipped: Iterable[str] = (),
+    data: Iterable[str] = (),
+    settings: object = None,
+    outdates: Iterable[str] = (),
+) -> Job:
+    """`action` is a function of `alstudy.jobs`, as `module:function`.
+
+    The fingerprint covers the jobs that this one comes `after`; the action's code and further
+    `code`; the `shipped` files and users' `data` that it reads; and its arguments, or `settings`
+    in their place where the arguments hold paths that do not matter.
+    """
+    action = f"alstudy.jobs.{action}"
+    used = code_of(action.partition(":")[0], *code)
+    read = {path: file_digest(path) for path in data}
+    fingerprint = digest(
+        action,
+        used[0],
+        arguments if settings is None else settings,
+        [job.fingerprint for job in after],
+        [file_digest(f"{ROOT}/{path}") for path in shipped],
+        list(read.values()),
+    )
+    return Job(
+        title,
+        action,
+        outputs,
+        arguments,
+        fingerprint,
+        inputs=[output for job in after for output in job.outputs],
+        needs={job.receipt: job.fingerprint for job in after},
+        sources=read | used[1],
+        outdates=list(outdates),
+    )
+
+
+def modules_of(kind: catalogue.Kind, part: Part) -> tuple[str, ...]:
+    """Where a dataset's, classifier's or strategy's code starts."""
+    if catalogue.is_builtin(kind, part.source):
+        return (catalogue.module_of(kind, part.source),)
+    modules = [part.source, *_nested_types([part.options, part.grid])]
+    if kind == "classifiers" or "skactiveml" in Code(modules).libraries:
+        modules.append(catalogue.ADAPTERS[kind])
+    return tuple(modules)
+
+
+@cache
+def code_of(*roots: str) -> tuple[str, dict[str, str]]:
+    """The code's digest, and each of the user's files in it with the digest of its bytes."""
+    code = Code(roots)
+    return code.digest, {path: file_digest(path) for path in code.users_files}
+
+
+@cache
+def file_digest(path: str) -> str:
+    try:
+        if Path(path).is_dir() and not path.startswith(str(ROOT)):
+            raise StudyError(f"{path} is a folder, not a file")
+        return content_digest(path)
+    except OSError as error:
+        raise StudyError(f"{path}: {error.strerror}") from None
+
+
+def _nested_types(value: Any) -> Iterator[str]:
+    if isinstance(value, dict):
+        if isinstance(value.get("type"), str):
+            yield value["type"]
+        value = list(value.values())
+    if isinstance(value, list):
+        for item in value:
+            yield from _nested_types(item)

@@ -1,0 +1,106 @@
+"""The job that simulates one run, or all the runs of one dataset, classifier and strategy."""
+
+import json
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from alstudy import oracle, tuning
+from alstudy.arrays import Floats, Indices
+from alstudy.data.dataset import Dataset
+from alstudy.data.folds import pool_and_test
+from alstudy.data.scaling import Scale, prepared
+from alstudy.errors import StudyError
+from alstudy.simulation import simulate
+
+CURVES = ("accuracy", "min_distance", "balanced_accuracy", "macro_f1")
+
+# A worker keeps what its jobs share. It serves one execution, in which no input changes.
+load_dataset = lru_cache(maxsize=16)(Dataset.load)
+load_folds = lru_cache(maxsize=256)(np.load)
+
+
+@dataclass(frozen=True)
+class Fold:
+    data: Dataset
+    X: Floats  # all rows, imputed and scaled for this fold
+    pool: Indices
+    test: Indices
+    initial: Indices
+
+    @classmethod
+    def load(
+        cls, dataset: str, folds: str, seed: int, fold: int, scale: Scale, initial: int | str
+    ) -> "Fold":
+        """Initial labels follow the run's random order, and are never in a hidden cluster."""
+        data = load_dataset(dataset)
+        pool, test = pool_and_test(load_folds(folds), fold)
+        rows = pool[oracle.pool_order(len(pool), (seed, fold))] if initial else pool
+        if data.hidden is not None:
+            rows = rows[~data.hidden[rows]]
+        if isinstance(initial, int):
+            start = rows[:initial]
+        else:
+            start = rows[np.sort(np.unique(data.y[rows], return_index=True)[1])]
+        return cls(data, prepared(data, pool, scale), pool, test, start)
+
+
+def write_runs(
+    out: Path,
+    dataset: str,
+    runs: list[tuple[str, int, int]],
+    classifier: dict[str, Any],
+    search: tuple[str, str] | None,
+    scale: Scale,
+    initial: int | str,
+    **loop: Any,
+) -> None:
+    """One record for each of `runs`, which are (folds file, seed, fold)."""
+    classifier = tuned(classifier, search)
+    records = np.zeros(len(runs), dtype=record_type(loop["budget"]))
+    for index, (folds, seed, number) in enumerate(runs):
+        fold = Fold.load(dataset, folds, seed, number, scale, initial)
+        try:
+            run = simulate(
+                fold.X, fold.data.y, classifier, pool=fold.pool, test=fold.test,
+                initial=fold.initial, seed=(seed, number), shared=_shared(folds, number), **loop,
+            )  # fmt: skip
+        except StudyError as error:
+            if len(runs) == 1:
+                raise
+            raise StudyError(f"at seed {seed}, fold {number}: {error}") from error
+        hidden = fold.data.hidden
+        records[index] = (
+            *(seed, number, len(fold.pool), len(fold.test)),
+            run.classes_seen[-1] < len(fold.data.classes),
+            hidden is not None and hidden[run.queried].any(),
+            *(run.troubled_fits, run.choosing_seconds, run.learning_seconds, run.queried),
+            *(getattr(run, curve) for curve in CURVES),
+        )
+    with out.open("wb") as file:
+        np.save(file, records)
+
+
+def tuned(classifier: dict[str, Any], search: tuple[str, str] | None) -> dict[str, Any]:
+    """The classifier at the grid point that `search`, a (file, pick), chooses."""
+    if search is None:
+        return classifier
+    return classifier | tuning.chosen(json.loads(Path(search[0]).read_bytes()), search[1])["point"]
+
+
+def record_type(budget: int) -> np.dtype:
+    return np.dtype(
+        [(name, "<i4") for name in ("seed", "fold", "pool_rows", "test_rows")]
+        + [("missed_class", "?"), ("found_hidden", "?"), ("troubled_fits", "<i4")]
+        + [("choosing_seconds", "<f8"), ("learning_seconds", "<f8"), ("queried", "<i4", (budget,))]
+        + [(curve, "<f8", (budget + 1,)) for curve in CURVES]  # type: ignore[operator]
+    )
+
+
+@lru_cache(maxsize=1024)
+def _shared(folds: str, fold: int) -> dict[Hashable, Any]:
+    return {}

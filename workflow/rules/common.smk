@@ -1,0 +1,91 @@
+"""The config, and the two functions by which every rule meets its job in the plan."""
+
+import os
+from pathlib import Path
+
+from alstudy import limits
+from alstudy.config import Config
+from alstudy.errors import StudyError
+from alstudy.jobs.execution import Execution, refusals
+from alstudy.jobs.plan import NO_LATEX, Plan
+
+# The folder's own config.yaml, else the shipped one; then each --configfile; then --config.
+given = [Path(file).resolve() for file in workflow.overwrite_configfiles]
+own = Path("config.yaml")
+base = own if own.exists() and own.resolve() not in given else Path(workflow.basedir, own)
+
+with refusals():
+    files = [base, *map(Path, map(os.path.relpath, given))]
+    plan = Plan(Config.read(files, config))
+
+execution = Execution()
+
+
+wildcard_constraints:
+    study=r"[^/]+(/variants/[^/]+)?",
+    dataset=r"[^/]+",
+    classifier=r"[^/]+",
+    strategy=r"[^/]+",
+
+
+def job_of(name, wildcards):
+    """A rule is named after its stage in the plan."""
+    pattern = str(workflow.get_rule(name).output[0])
+    values = dict(wildcards.items())
+    with refusals():
+        return plan.job(name, values, pattern.format_map(values))
+
+
+def planned(name):
+    """An input function. It also has the job redone unless its receipt vouches for its outputs."""
+
+    def inputs(wildcards):
+        job = job_of(name, wildcards)
+        if workflow.is_main_process and not job.is_done():
+            workflow.dag.forcefiles.update(job.outputs)
+        return job.inputs
+
+    return inputs
+
+
+def handed_over(name):
+    """The `params` of a script: its job, and the process to end with."""
+    return lambda wildcards: {"job": job_of(name, wildcards), "workflow": os.getpid()}
+
+
+def perform(name, wildcards, here=False):
+    """In a worker, unless the job is too light to be worth the trip or has a process already."""
+    job = job_of(name, wildcards)
+    if here or not workflow.is_main_process:
+        job.perform()
+    else:
+        execution.workers.perform(job)
+
+
+def targets(wildcards):
+    with refusals():
+        return plan.targets()
+
+
+def start():
+    if not workflow.is_main_process:
+        return
+    consoles = [each for each in logger.handlers if each.name == "DefaultStreamHandler"]
+    resources = workflow.resource_settings
+    with refusals():
+        if not workflow.local_exec and len(workflow.dag) > limits.CLUSTER_JOBS:
+            raise StudyError(
+                f"{len(workflow.dag):,} jobs are past the limit of {limits.CLUSTER_JOBS:,} "
+                "for a cluster; add job_size=cell to --config"
+            )
+        execution.start(
+            resources.cores if workflow.local_exec else resources.local_cores,
+            [] if workflow.output_settings.verbose else consoles,
+        )
+
+
+def finish(success):
+    if workflow.is_main_process:
+        execution.finish()
+        if success and not plan.has_latex and Path("results/paper.tex").exists():
+            logger.warning(NO_LATEX)
