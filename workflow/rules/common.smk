@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from snakemake.io import apply_wildcards
+
 from alstudy import limits
 from alstudy.config import Config
 from alstudy.errors import StudyError
@@ -33,7 +35,7 @@ def job_of(name, wildcards):
     pattern = str(workflow.get_rule(name).output[0])
     values = dict(wildcards.items())
     with refusals():
-        return plan.job(name, values, pattern.format_map(values))
+        return plan.job(name, values, apply_wildcards(pattern, values))
 
 
 def planned(name):

@@ -1,11 +1,12 @@
 """Reading result files back."""
 
-from dataclasses import asdict, fields
+from dataclasses import fields
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
-from alstudy.analysis.results import Outline, Results
+from alstudy.analysis.results import Results
 
 # Whatever a user calls a dataset, "NA" and "1" included, stays text.
 TEXT = {"dataset", "classifier", "strategy", "opponent", "variant", "checksum"}
@@ -32,10 +33,11 @@ def read_vectors(folder: str) -> pd.DataFrame:
     return pd.concat(table.rename(columns={table.columns[-1]: "score"}) for table in tables)
 
 
-def read_results(outline: Outline) -> Results:
-    given = asdict(outline)
+def read_results(outline: dict[str, Any]) -> Results:
+    """`outline` holds the fields of `Outline`."""
+    given = dict(outline)
     for name in (field.name for field in fields(Results) if field.name not in given):
         labels = int if name == "mean_curves" else str
-        path = f"{outline.folder}/{name}.csv"
-        given[name] = pd.DataFrame() if name in outline.absent else read_csv(path, labels)
+        path = f"{outline['folder']}/{name}.csv"
+        given[name] = pd.DataFrame() if name in outline["absent"] else read_csv(path, labels)
     return Results(**given)

@@ -113,7 +113,7 @@ class StudyPlan(RunPlan):
     @cached_property
     def tables(self) -> Job:
         return self._job(
-            "exhibits:write_tables",
+            "tables:write_tables",
             ["tables"],
             {"outline": self.outline},
             after=self.findings,
@@ -126,7 +126,7 @@ class StudyPlan(RunPlan):
     def figures(self) -> Job:
         replays = {name: job.outputs[0] for name, job in self.replays.items()}
         return self._job(
-            "drawings:write_figures",
+            "figures:write_figures",
             ["figures"],
             {"outline": self.outline, "replays": replays},
             after=[*self.findings, *self.replays.values()],

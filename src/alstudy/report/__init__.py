@@ -1,0 +1,1 @@
+"""LaTeX, figures and HTML. They format what `analysis` found, and compute nothing."""

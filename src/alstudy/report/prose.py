@@ -1,0 +1,227 @@
+"""What a study found, in sentences. The terminal, the paper and the report all use these."""
+
+from typing import Any
+
+import pandas as pd
+
+from alstudy.analysis.replication import agreement, published_noise
+from alstudy.analysis.results import Results
+from alstudy.report.words import (
+    MEASURES,
+    PUBLICATIONS,
+    confidence,
+    counted,
+    listing,
+    points,
+    sentence,
+)
+
+SPELT_OUT = 12  # gaps; more than these are tallied
+SCOPES = {"these_rows": "on these rows", "new_data": "on new data"}
+UNTESTED = {
+    "these_rows": "not tested, as that needs two seeds",
+    "new_data": "not tested, as one fixed split cannot say",
+}
+
+
+def headlines(results: Results) -> list[str]:
+    if not results.settings["replicates"]:
+        return gaps(results)
+    return [standing(results), *claims(results)]
+
+
+def standing(results: Results) -> str:
+    """How far the study agrees with its publication, and whether that is a replication."""
+    publication = PUBLICATIONS[results.settings["replicates"]]
+    judged = results.verdicts[results.verdicts.verdict != "no verdict"]
+    same = (judged.published == judged.ours).sum()
+    share = f"{same} of the {counted(len(judged), 'outcome')} that can be compared"
+    if not results.departures:
+        return f"Of the claims of {publication}, {share} replicate{'s' * int(same == 1)}."
+    tally = (
+        f"Still, {share} agree{'s' * int(same == 1)}." if len(judged) else "No claim can be judged."
+    )
+    return (
+        f"This is not a replication of {publication}: it departs from the published study in "
+        f"{listing(results.departures)}. {tally}"
+    )
+
+
+def claims(results: Results) -> list[str]:
+    said = []
+    for claim, lines in results.verdicts.groupby("claim", sort=False):
+        first = lines.iloc[0]
+        if pd.isna(first.classifier):
+            found = f"Here it {first.ours}" if first.ours != "untested" else "It is untested here"
+            finding = f"{found} ({first.evidence}): {first.verdict}."
+        else:
+            ours = lines.groupby("ours", sort=False).classifier.agg(listing)
+            parts = [
+                f"{'is ' * (key == 'untested')}{key} with {names}" for key, names in ours.items()
+            ]
+            finding = f"Here it {'; it '.join(parts)}."
+            for verdict, group in lines.groupby("verdict"):
+                if verdict in ("does not replicate", "differs"):
+                    finding += f" The published outcome {verdict} for {listing(group.classifier)}."
+        said.append(f"{claim}: {first.statement}. {finding}")
+    return said
+
+
+def closeness(results: Results) -> list[str]:
+    """How near the single numbers are to the published ones."""
+    cells = results.replication.dropna(subset="ours")
+    if cells.empty:
+        return []
+    if results.settings["replicates"] == "lang2016":
+        gap = cells.difference.abs()
+        return [
+            f"Our {len(cells)} discovery rates differ from the published ones by {gap.mean():.0f} "
+            f"points on average; the largest gap, {gap.max():.0f} points, is at "
+            f"{cells.cell[gap.idxmax()]}."
+        ]
+    table, noise = agreement(results.replication), published_noise()
+    if table.empty:
+        return []
+    near, far = (
+        listing(table.index[side])
+        for side in (table.gap <= noise.gap.max(), table.gap > noise.gap.max())
+    )
+    return [
+        f"We reach the published significance mark in {table.same.sum()} of {table.cells.sum()} "
+        f"comparisons. For scale, the original prints {len(noise)} comparisons twice, from separate "
+        f"runs; those agree on {noise.same.sum()} marks, and differ by {noise.gap.mean():.1f} points "
+        f"on average and {noise.gap.max():.1f} at most. Our mean gap is within that for {near}, and "
+        f"beyond it for {far}."
+    ]
+
+
+def gaps(results: Results) -> list[str]:
+    """The gaps in area that the study is about, each with both of its intervals."""
+    table = results.gaps
+    if table.empty:
+        area = 100 * results.summary.area.mean()
+        return [f"With one strategy there is nothing to compare. Its mean area is {area:.1f} %."]
+    single = table[table.dataset != "all"]
+    if len(single) <= SPELT_OUT:
+        return [gap(results, line) for line in table.to_dict("records")]
+    said = []
+    for (strategy, opponent), group in single.groupby(["strategy", "opponent"], sort=False):
+        tallies = []
+        for scope, words in SCOPES.items():
+            marks = group[f"{scope}_significant"]
+            better, worse = (marks == "better").sum(), (marks == "worse").sum()
+            rest = len(marks) - better - worse
+            tallies.append(
+                f"{words} better in {better}, worse in {worse}, not established in {rest}"
+            )
+        said.append(
+            f"{strategy} against {opponent}, over {len(group)} pairs of dataset and classifier: "
+            f"{points(group.mean_difference.mean())} points on average; {'; '.join(tallies)}."
+        )
+    largest = single.loc[single.mean_difference.abs().idxmax()].to_dict()
+    return [*said, f"The largest gap is that of {gap(results, largest)}"]
+
+
+def gap(results: Results, line: dict[str, Any]) -> str:
+    where = "over all datasets" if line["dataset"] == "all" else f"on {line['dataset']}"
+    scopes = ["new_data"] if line["dataset"] == "all" else SCOPES
+    answers = [f"{sentence(SCOPES[scope])}: {_answer(results, line, scope)}." for scope in scopes]
+    return (
+        f"{line['strategy']} against {line['opponent']}, {where} with {line['classifier']}: "
+        f"{points(line['mean_difference'])} points of {MEASURES[results.settings['measure']]} over "
+        f"the whole curve. {' '.join(answers)}"
+    )
+
+
+def _answer(results: Results, line: dict[str, Any], scope: str) -> str:
+    low, high, verdict = (line[f"{scope}_{key}"] for key in ("ci_low", "ci_high", "significant"))
+    if pd.isna(low):
+        return UNTESTED[scope]
+    interval = f"{confidence(results.settings['alpha'])} interval {points(low)} to {points(high)}"
+    if verdict != "none":
+        return f"{verdict} ({interval})"
+    if low == high == 0:
+        return "not established (the two scored alike)"
+    if low > 0 or high < 0:
+        return f"not established once all pairs are allowed for ({interval})"
+    detectable = points((high - low) / 2, signed=False)
+    return f"not established ({interval}; a gap under {detectable} could not have been detected)"
+
+
+def design(results: Results) -> str:
+    """What was run."""
+    s, budgets = results.settings, sorted(set(results.budgets.values()))
+    split = "stratified folds" if s["stratify"] else "folds"
+    division = f"Each of {counted(s['seeds'], 'seed')} shuffles the rows into {s['folds']} {split}."
+    if len(own := results.datasets.dataset[results.datasets.own_split]):
+        fixed = f"the given training and test rows of {listing(own)}"
+        whole = len(own) == len(results.datasets)
+        division = (
+            f"Each of {counted(s['seeds'], 'seed')} uses {fixed}."
+            if whole
+            else f"{division} We keep {fixed}."
+        )
+    start = {0: "no labels", "one_per_class": "one label of each class"}.get(s["initial"])
+    batches = f"in batches of {s['batch_size']}" if s["batch_size"] > 1 else "one at a time"
+    scale = {
+        "pool": "Features are scaled to [0, 1] on each pool, embeddings aside.",
+        "dataset": "Features are scaled to [0, 1] over all rows, embeddings aside.",
+        "none": "Features are used as given.",
+    }
+    parts = [
+        f"We compare {listing(results.strategies)}, with {listing(results.classifiers)}, on "
+        f"{listing(s['datasets'])}: {counted(len(results.timings), 'run')} in all.",
+        division,
+        f"A run starts with {start or counted(s['initial'], 'random label')} and buys "
+        f"{' to '.join(map(str, dict.fromkeys([budgets[0], budgets[-1]])))} more, {batches}.",
+        scale[s["scale"]],
+    ]
+    if s["tuning_share"]:
+        parts.append(f"{100 * s['tuning_share']:g} % of the rows serve for tuning alone.")
+    if s["label_noise"]:
+        parts.append(f"Each label is wrong with probability {s['label_noise']:g}.")
+    if s["max_candidates"]:
+        parts.append(f"A strategy chooses among {s['max_candidates']:,} random candidates a step.")
+    return " ".join(parts)
+
+
+def cautions(results: Results) -> list[str]:
+    """What went less than smoothly, and how far the ranks carry."""
+    summary, said = results.summary, []
+    if (missed := summary.missed_class_percent).any():
+        worst = summary.loc[missed.idxmax()]
+        said.append(
+            f"{missed.mean():.2g} % of the runs never saw one of the classes; most often "
+            f"{worst.strategy} with {worst.classifier} on {worst.dataset} ({missed.max():.0f} %)."
+        )
+    for classifier, count in summary.groupby("classifier", sort=False).troubled_fits.sum().items():
+        if count:
+            said.append(
+                f"{counted(count, 'fit')} of {classifier} hit the solver's cap, or had too few "
+                "labels and fell back on their class shares."
+            )
+    return said
+
+
+def ranking(results: Results) -> list[str]:
+    tested = results.ranks.dropna(subset="p_value").drop_duplicates("classifier")
+    if tested.empty:
+        return []
+    differ = tested.classifier[tested.p_value < results.settings["alpha"]]
+    return [
+        f"Over the {tested.datasets.iloc[0]} datasets, Friedman's test tells the strategies apart "
+        f"with {listing(differ) if len(differ) else 'no classifier'}."
+    ]
+
+
+def sensitivity(results: Results) -> list[str]:
+    said = []
+    for claim, lines in (
+        results.sweep_verdicts.groupby("claim") if len(results.sweep_verdicts) else []
+    ):
+        lines = lines.fillna({"classifier": "the study"})
+        base = lines[lines.variant == "base"].set_index("classifier").ours
+        changed = lines[lines.ours != lines.classifier.map(base)].groupby("classifier", sort=False)
+        flips = [f"for {name} with {listing(group.variant)}" for name, group in changed]
+        said.append(f"{claim} changes its outcome {'; '.join(flips) or 'in no variant'}.")
+    return said

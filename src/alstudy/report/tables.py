@@ -1,0 +1,150 @@
+"""The tables that every study has."""
+
+from collections.abc import Iterable, Iterator
+
+import pandas as pd
+
+from alstudy.analysis.results import Results
+from alstudy.analysis.summary import time_per_query
+from alstudy.report import pairwise, replication_tables
+from alstudy.report.table import Heading, Row, Table
+from alstudy.report.words import MEASURES, MISSING, confidence, number, points
+
+
+def all_tables(results: Results) -> dict[str, Table]:
+    """By role: `datasets`, `gaps`, ..., `pairwise` and `pairwise/<dataset>`."""
+    tables = {
+        "datasets": datasets(results),
+        "summary": summary(results),
+        "timings": timings(results),
+    }
+    if len(results.strategies) > 1:
+        tables |= {"gaps": gaps(results)} | pairwise.tables(results)
+    if len(results.parameters):
+        tables["parameters"] = parameters(results)
+    if len(results.discovery):
+        tables["discovery"] = discovery(results)
+    if len(results.sweep):
+        tables["sweep"] = sweep(results)
+    return tables | replication_tables.tables(results)
+
+
+def datasets(results: Results) -> Table:
+    table = results.datasets
+    header: Row = ["Data Set", "Instances", "Attributes", "Pr(+)"]
+    rows: list[Row] = [
+        [d.dataset, f"{d.rows:,}", str(d.features), number(d.positive_percent, 0, "%")]
+        for d in table.itertuples()
+    ]
+    if (table.classes > 2).any():
+        header.append("Classes")
+        rows = [[*row, str(classes)] for row, classes in zip(rows, table.classes, strict=True)]
+    caption = f"The datasets of the study {results.name}. Pr(+) is the share of the positive class."
+    name = "table1" if results.settings["replicates"] == "beyer2015" else "datasets"
+    return Table(name, caption, "l".ljust(len(header), "r"), [header], [rows])
+
+
+def summary(results: Results) -> Table:
+    rows = [
+        [
+            *(cell.dataset, cell.classifier, cell.strategy),
+            *(number(100 * cell.area), number(100 * cell.final)),
+            number(cell.labels_to_match_random, 0),
+            number(cell.missed_class_percent, 0, "%"),
+        ]
+        for cell in results.summary.itertuples()
+    ]
+    caption = (
+        f"Mean {MEASURES[results.settings['measure']]} in percent over the whole curve (area) and "
+        "at its end; the labels after which the mean curve reaches random sampling's end, if it "
+        "does; and the share of runs that never saw one of the classes."
+    )
+    header: Row = ["Classifier", "Strategy", "Area", "Final", "Labels to match", "Missed a class"]
+    return Table("summary", caption, "llrrrr", [header], _by_first_column(rows))
+
+
+def gaps(results: Results) -> Table:
+    rows = [
+        [
+            "all datasets" if gap["dataset"] == "all" else gap["dataset"],
+            *(gap["classifier"], f"{gap['strategy']} − {gap['opponent']}"),
+            points(gap["mean_difference"]),
+            *_interval(gap, "these_rows"),
+            *_interval(gap, "new_data"),
+        ]
+        for gap in results.gaps.to_dict("records")
+    ]
+    header: list[Row] = [
+        ["", "", "", Heading("On these rows", 2), Heading("On new data", 2)],
+        ["Classifier", "Strategies", "Gap", "interval", "", "interval", ""],
+    ]
+    caption = (
+        f"Gaps in {MEASURES[results.settings['measure']]} over the whole curve, in points, with "
+        f"{confidence(results.settings['alpha'])} intervals. A gap is called better or worse if it "
+        "is significant after Holm's correction; any other is not established."
+    )
+    return Table("gaps", caption, "llrrlrl", header, _by_first_column(rows))
+
+
+def timings(results: Results) -> Table:
+    times = time_per_query(results.timings, results.budgets).T
+    rows: list[Row] = [[name, *(number(ms, 3) for ms in row)] for name, row in times.iterrows()]
+    header: Row = ["Strategy", *times.columns]
+    if len(header) > len(rows) + 1:
+        header, *rows = map(list, zip(header, *rows, strict=True))
+        header[0] = "Classifier"
+    caption = "Median time to choose one label, in milliseconds, on the machine that ran the study."
+    return Table("timings", caption, "l".ljust(len(header), "r"), [header], [rows])
+
+
+def parameters(results: Results) -> Table:
+    rows = [
+        [
+            *(choice.dataset, choice.classifier, choice.parameters, number(100 * choice.accuracy)),
+            f"{choice.troubled_fits} of {choice.search_fits}",
+        ]
+        for choice in results.parameters.itertuples()
+    ]
+    caption = (
+        "The parameters chosen on each tuning set, their cross-validated accuracy there in "
+        "percent, and how many fits of that search hit the solver's cap or failed."
+    )
+    header: Row = ["Classifier", "Parameters", "Accuracy", "Capped"]
+    return Table("parameters", caption, "llrr", [header], _by_first_column(rows))
+
+
+def discovery(results: Results) -> Table:
+    rates = results.discovery.pivot_table(
+        "discovery_percent", ["strategy", "classifier"], "dataset", sort=False
+    )
+    rows = [[*names, *(number(rate, 0, "%") for rate in row)] for names, row in rates.iterrows()]
+    caption = "The share of runs that bought a label in the hidden cluster."
+    header: Row = ["Classifier", *rates.columns]
+    return Table(
+        "discovery", caption, "l".ljust(len(header), "r"), [header], _by_first_column(rows)
+    )
+
+
+def sweep(results: Results) -> Table:
+    areas = results.sweep.pivot_table("area", ["classifier", "variant"], "strategy", sort=False)
+    rows = [[*names, *(number(100 * area) for area in row)] for names, row in areas.iterrows()]
+    caption = (
+        f"Mean {MEASURES[results.settings['measure']]} over the whole curve and all datasets, in "
+        f"percent, for each variant of the study {results.name}."
+    )
+    header: Row = ["Variant", *areas.columns]
+    return Table("sweep", caption, "l".ljust(len(header), "r"), [header], _by_first_column(rows))
+
+
+def _interval(gap: dict[str, object], scope: str) -> Iterator[str]:
+    low, high, verdict = (gap[f"{scope}_{key}"] for key in ("ci_low", "ci_high", "significant"))
+    yield MISSING if pd.isna(low) else f"{points(low)} to {points(high)}"  # type: ignore[arg-type]
+    yield str(verdict) if verdict in ("better", "worse") else ""
+
+
+def _by_first_column(rows: Iterable[list[str]]) -> list[list[Row]]:
+    """One block for each value of the first column, which becomes the block's heading."""
+    blocks: dict[str, list[Row]] = {}
+    for first, *rest in rows:
+        blocks.setdefault(first, [[Heading(first, len(rest), bold=True)]]).append([*rest])
+    return list(blocks.values())
