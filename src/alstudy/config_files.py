@@ -1,5 +1,6 @@
 """Reading and merging YAML configs, and finding the line that a setting came from."""
 
+import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -7,8 +8,16 @@ from typing import Any
 import yaml
 
 from alstudy.errors import StudyError
+from alstudy.shipped_files import ROOT
 
 Keys = Sequence[str | int]
+
+
+def layers(given: Sequence[Path]) -> list[Path]:
+    """The working folder's config.yaml, else the shipped one; then the files given to merge."""
+    own = Path("config.yaml")
+    alone = own.exists() and own.resolve() not in [path.resolve() for path in given]
+    return [own if alone else ROOT / own, *(Path(os.path.relpath(path)) for path in given)]
 
 
 def read(path: Path) -> dict[str, Any]:
@@ -42,7 +51,7 @@ def merged(base: Any, overrides: Any) -> Any:
 def locate(files: Sequence[Path], keys: Keys) -> str:
     """`file, line n: a.b.c`, for the last of the files that says the most about these keys."""
     dotted = ".".join(str(key) for key in keys if not isinstance(key, int))
-    place, deepest = "config", 0
+    place, deepest = "", 0
     for path in files:
         node, line, depth = _tree(path), 1, 0
         for key in keys:
@@ -57,7 +66,7 @@ def locate(files: Sequence[Path], keys: Keys) -> str:
             line, node, depth = found[0][0].start_mark.line + 1, found[0][1], depth + 1
         if depth >= max(deepest, 1):
             place, deepest = f"{path}, line {line}", depth
-    return f"{place}: {dotted}" if dotted else place
+    return ": ".join(filter(None, [place, dotted])) or "config"
 
 
 def _tree(path: Path) -> yaml.Node:

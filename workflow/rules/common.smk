@@ -7,17 +7,13 @@ from snakemake.io import apply_wildcards
 
 from alstudy import limits
 from alstudy.config import Config
+from alstudy.config_files import layers
 from alstudy.errors import StudyError
 from alstudy.jobs.execution import Execution, refusals
 from alstudy.jobs.plan import NO_LATEX, Plan
 
-# The folder's own config.yaml, else the shipped one; then each --configfile; then --config.
-given = [Path(file).resolve() for file in workflow.overwrite_configfiles]
-own = Path("config.yaml")
-base = own if own.exists() and own.resolve() not in given else Path(workflow.basedir, own)
-
 with refusals():
-    files = [base, *map(Path, map(os.path.relpath, given))]
+    files = layers([Path(file) for file in workflow.overwrite_configfiles])
     plan = Plan(Config.read(files, config))
 
 execution = Execution()
@@ -66,7 +62,7 @@ def perform(name, wildcards, here=False):
 
 def targets(wildcards):
     with refusals():
-        return plan.targets()
+        return [job.outputs[0] for job in plan.targets()]
 
 
 def start():
@@ -84,6 +80,9 @@ def start():
             resources.cores if workflow.local_exec else resources.local_cores,
             [] if workflow.output_settings.verbose else consoles,
         )
+    for job in plan.editable():
+        for output, copy in job.copy_edited_outputs().items():
+            logger.warning(f"{output} was changed by hand; your version is now in {copy}")
 
 
 def finish(success):

@@ -13,7 +13,7 @@ rule tables:
     params:
         handed_over("tables"),
     conda:
-        "alstudy"
+        "../../envs/conda.yaml"
     script:
         "../../scripts/tables.py"
 
@@ -30,7 +30,7 @@ rule figures:
     params:
         handed_over("figures"),
     conda:
-        "alstudy"
+        "../../envs/conda.yaml"
     script:
         "../../scripts/figures.py"
 
@@ -48,7 +48,7 @@ rule paper:
     params:
         handed_over("paper"),
     conda:
-        "alstudy"
+        "../../envs/conda.yaml"
     script:
         "../../scripts/paper.py"
 
@@ -78,6 +78,6 @@ rule page:
     params:
         handed_over("page"),
     conda:
-        "alstudy"
+        "../../envs/conda.yaml"
     script:
         "../../scripts/report.py"

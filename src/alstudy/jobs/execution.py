@@ -8,13 +8,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from types import FrameType
 
-from filelock import FileLock, Timeout
+from filelock import AcquireReturnProxy, FileLock, Timeout
 
 from alstudy.errors import StudyError
 from alstudy.jobs.progress import ProgressFilter
 from alstudy.jobs.workers import Workers
-
-LOCK = Path("results/.lock")
 
 
 class Execution:
@@ -23,13 +21,7 @@ class Execution:
         self.progress: ProgressFilter | None = None
 
     def start(self, cores: int, consoles: list[logging.Handler]) -> None:
-        # Unlike Snakemake's lock, the operating system's goes with the process, even on kill -9.
-        self.lock = FileLock(LOCK)
-        try:
-            self.lock.acquire(blocking=False)
-        except Timeout:
-            folder = Path.cwd()
-            raise StudyError(f"another run is already at work in {folder}; wait for it") from None
+        self.held = lock()
         self.workers.count = cores
         signal.signal(signal.SIGINT, self._interrupt)
         if consoles:
@@ -45,6 +37,14 @@ class Execution:
     def _interrupt(self, number: int, frame: FrameType | None) -> None:
         self.workers.stop()
         raise KeyboardInterrupt
+
+
+def lock() -> AcquireReturnProxy:
+    """Unlike Snakemake's lock, the operating system's goes with the process, even on kill -9."""
+    try:
+        return FileLock("results/.lock").acquire(blocking=False)
+    except Timeout:
+        raise StudyError(f"another run is already at work in {Path.cwd()}; wait for it") from None
 
 
 @contextmanager

@@ -9,7 +9,7 @@ import os
 import shutil
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib import import_module
@@ -31,10 +31,17 @@ class Job:
     outputs: list[str]
     arguments: dict[str, Any]
     fingerprint: str
-    inputs: list[str] = field(default_factory=list)
+    after: Sequence["Job"] = field(default=(), repr=False, compare=False)
     needs: dict[str, str] = field(default_factory=dict)  # the inputs' receipts and fingerprints
     sources: dict[str, str] = field(default_factory=dict)  # users' files, and their digests
     outdates: list[str] = field(default_factory=list)  # what no other job would remove
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"after": ()}  # a worker needs this job, and not all before it
+
+    @property
+    def inputs(self) -> list[str]:
+        return [output for job in self.after for output in job.outputs]
 
     @property
     def receipt(self) -> str:
@@ -45,6 +52,19 @@ class Job:
             return _read(self.receipt) == self._receipt_text()
         except OSError:
             return False
+
+    def copy_edited_outputs(self) -> dict[str, Path]:
+        """Copy aside each output that differs from what this job last wrote. Returns the copies."""
+        copies = {}
+        with suppress(FileNotFoundError):
+            receipt = _read(self.receipt)
+            for output in self.outputs:
+                if f"  {output}\n" in receipt and (now := content_digest(output)) not in receipt:
+                    path = Path(output)
+                    copy = copies[output] = path.with_stem(f"{path.stem}-edited-{now[:6]}")
+                    _remove(copy)
+                    (shutil.copytree if path.is_dir() else shutil.copyfile)(path, copy)
+        return copies
 
     def perform(self, action: Callable[..., None] | None = None) -> None:
         """Write the outputs under other names, move them into place, and sign the receipt."""

@@ -60,10 +60,25 @@ class Plan:
             raise StudyError(f"the config has no job that makes {output}")
         return self._by_output[folder, stage][output]
 
-    def targets(self) -> list[str]:
+    def targets(self) -> list[Job]:
         jobs = [job for study in self.selected for job in (study.tables, study.figures)]
-        jobs += [self.replication, self.page, self.pdf if self.has_latex else self.paper]
-        return [job.outputs[0] for job in jobs]
+        return [*jobs, self.replication, self.page, self.pdf if self.has_latex else self.paper]
+
+    def jobs(self) -> list[Job]:
+        """The targets, and all that they need."""
+        found, waiting = {}, self.targets()
+        while waiting:
+            job = waiting.pop()
+            if job.receipt not in found:
+                found[job.receipt] = job
+                waiting += job.after
+        return list(found.values())
+
+    def editable(self) -> list[Job]:
+        """Of the jobs that the rules have looked up, those whose outputs people like to edit."""
+        stages = {"tables", "figures", "paper", "page"}
+        looked_up = [jobs for (_, stage), jobs in self._by_output.items() if stage in stages]
+        return [job for jobs in looked_up for job in jobs.values()]
 
     @cached_property
     def has_latex(self) -> bool:

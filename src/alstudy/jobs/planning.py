@@ -49,7 +49,7 @@ def make_job(
         outputs,
         arguments,
         fingerprint,
-        inputs=[output for job in after for output in job.outputs],
+        after=after,
         needs={job.receipt: job.fingerprint for job in after},
         sources=read | used[1],
         outdates=list(outdates),

@@ -51,7 +51,7 @@ def overview(path: Path, means: pd.DataFrame, measure: str) -> None:
     with style.drawing(path, WIDTH, top + height * len(datasets) + 0.2) as figure:
         for (dataset, classifier), cell in cells:
             row, column = datasets.index(dataset), classifiers.index(classifier)
-            box = (0.68 + step * column, top + row * height, step - 0.1, height - 0.24)
+            box = (0.68 + step * column, top + row * height, step - 0.17, height - 0.24)
             axes = _panel(figure, box, cell, "score", looks)
             low, high = ranges.loc[dataset]
             axes.set_ylim(low - 0.02, high + 0.03)

@@ -37,7 +37,7 @@ class Chapter:
 
     @property
     def paper_figures(self) -> list[Figure]:
-        """All that sum up, and of the pictures those of one dataset: a hidden cluster's if any."""
+        """Those that sum up, the first curves, and pictures of a hidden cluster if there is one."""
         pictures, found = self.figures_of("exploration"), self.results.discovery
         if len(found):  # the classifiers that find it least and most often
             rates = found[found.dataset == found.dataset.iloc[0]].groupby("classifier", sort=False)
@@ -47,11 +47,8 @@ class Chapter:
             ]
             pictures = [f for f in pictures if (f.datasets, f.classifiers) in wanted]
         shown = pictures[: 2 if len(found) else 1]
-        return [
-            *self.figures_of("replication", "sweep", "overview"),
-            *shown,
-            *self.figures_of("ranks"),
-        ]
+        shown = [*self.figures_of("overview")[:2], *shown, *self.figures_of("ranks")]
+        return [*self.figures_of("replication", "sweep"), *shown]
 
     @property
     def notes(self) -> dict[str, list[str]]:

@@ -68,7 +68,6 @@ def template(name: str) -> jinja2.Template:
 
 
 def render(table: Table, label: str) -> Latex:
-    kinds = {"l": "l", "r": "r", "m": "r", "p": r"p{0.27\linewidth}"}
     width = _width(table)
     return Latex(
         template("table.tex").render(
@@ -76,7 +75,7 @@ def render(table: Table, label: str) -> Latex:
             label=Latex(label),
             size=Latex(r"\small" if width < 70 else r"\footnotesize\setlength{\tabcolsep}{3pt}"),
             shrink=width > WIDEST,
-            columns=Latex("".join(kinds[kind] for kind in table.columns)),
+            columns=table.columns.replace("m", "r").replace("p", "l"),
             header=[_line(row, table.columns) for row in table.header],
             pages=[
                 [[_line(row, table.columns) for row in block] for block in page]
@@ -99,7 +98,7 @@ def _line(row: Row, kinds: str) -> Latex:
         if kind == "m":  # as wide as a star, with a mark or without, so that decimals align
             text += {"%-": r"\hphantom{\,}", "%*": ""}.get(cell[-2:], r"\hphantom{*}")
         elif kind == "p":
-            text = rf"\raggedright {text}\par\vspace{{2pt}}"
+            text = rf"\parbox[t]{{0.27\linewidth}}{{\raggedright {text}\strut\smallskip}}"
         cells.append("{}" + text if text.startswith("*") else text)
         column += 1
     return Latex(" & ".join(cells) + r" \\" + "".join(f" {rule}" for rule in rules))

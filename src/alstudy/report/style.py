@@ -7,8 +7,11 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from PIL import Image
 
 DPI = 130
 SETTINGS = {
@@ -82,4 +85,8 @@ def drawing(path: Path, width: float, height: float) -> Iterator[Figure]:
         figure = Figure((width, height), dpi=DPI)
         yield figure
         figure.savefig(f"{path}.pdf", metadata={"CreationDate": None})
-        figure.savefig(f"{path}.png", pil_kwargs={"compress_level": 3})
+        canvas = FigureCanvasAgg(figure)
+        canvas.draw()
+        # A palette makes the file, and the report that embeds it, a third of the size.
+        picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+        picture.quantize(method=Image.Quantize.FASTOCTREE).save(f"{path}.png", dpi=(DPI, DPI))

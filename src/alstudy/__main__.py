@@ -1,0 +1,3 @@
+from alstudy.cli import main
+
+main()
