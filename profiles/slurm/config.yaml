@@ -1,0 +1,29 @@
+# snakemake --workflow-profile profiles/slurm; docs/cluster.md has the rest.
+executor: slurm
+jobs: 100
+local-cores: 2  # on the login node: downloads, folds, tests, tables and the paper
+config: [job_size=cell]  # a few hundred submissions, and not one for each run
+retries: 2
+latency-wait: 60
+
+# A job's input is its dataset, so `input.size_mb` is rows × features × 8 bytes.
+# Memory is in MB and time in minutes; each retry doubles both.
+set-resources:
+  runs: &simulations
+    mem_mb: int(2 ** (attempt - 1) * (1500 + min(40 * input.size_mb, 8000 + 8 * input.size_mb)))
+    runtime: int(2 ** (attempt - 1) * (20 + 4 * input.size_mb))
+  searches: *simulations
+  replays: *simulations
+  figures:
+    mem_mb: int(2 ** (attempt - 1) * (2000 + 10 * input.size_mb))
+    runtime: int(2 ** (attempt - 1) * (15 + input.size_mb))
+set-threads:
+  figures: 1
+
+# As in the default profile, which this one replaces.
+force-use-threads: true
+scheduler: greedy
+rerun-triggers: [mtime]
+rerun-incomplete: true
+nolock: true
+quiet: [host]

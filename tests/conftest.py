@@ -1,0 +1,115 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import yaml
+from hypothesis import settings
+from sklearn.datasets import make_blobs
+
+from alstudy import catalogue
+from alstudy.classifiers.interface import Rows
+from alstudy.pool import Pool
+from alstudy.shipped_files import ROOT
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def taught():
+    """A classifier on the rows of X that has learnt the first of them."""
+
+    def teach(spec, X, labels, classes=2):
+        X = np.array(X, dtype=float)
+        factory = catalogue.classifier(*catalogue.unfold("classifiers", spec))
+        model = factory(Rows(X, classes, Pool(X, 0, {})))
+        for row, label in enumerate(labels):
+            model.learn(row, int(label))
+        return model
+
+    return teach
+
+
+@pytest.fixture(scope="session")
+def blobs():
+    """Arguments for `simulate`, with overlapping classes."""
+
+    def make(classes=2, rows=90, features=3):
+        X, y = make_blobs(rows, features, centers=classes, cluster_std=4, random_state=1)
+        X = (X - X.min(axis=0)) / np.ptp(X, axis=0)
+        return {"X": X, "y": y, "pool": np.arange(20, rows), "test": np.arange(20)}
+
+    return make
+
+
+class Project:
+    """A study folder, used as a user would: through new processes."""
+
+    def __init__(self, folder):
+        self.folder, self.root, self.env = Path(folder), ROOT, dict(os.environ)
+        self.folder.mkdir(parents=True, exist_ok=True)
+
+    def __truediv__(self, name):
+        return self.folder / name
+
+    def write(self, name, text):
+        (self / name).write_text(text, encoding="utf-8")
+
+    def configure(self, study, **top):
+        config = top | {"studies": {"study": study}}
+        self.write("config.yaml", yaml.safe_dump(config, sort_keys=False))
+
+    def own_copy_of_alstudy(self):
+        """So that a test may edit the product's code."""
+        self.root = self / "checkout"
+        for name in ("src", "workflow", "scripts", "profiles", "resources", "envs"):
+            shutil.copytree(ROOT / name, self.root / name, dirs_exist_ok=True)
+        for name in ("Snakefile", "config.yaml"):
+            shutil.copy2(ROOT / name, self.root / name)
+        self.env["PYTHONPATH"] = str(self.root / "src")
+
+    def start(self, *arguments, **options):
+        """`snakemake ARGUMENTS`, or `alstudy ...` if they begin with that word."""
+        command = ["snakemake", "--snakefile", self.root / "Snakefile", *arguments]
+        command = arguments if arguments[:1] == ("alstudy",) else command
+        return subprocess.Popen(
+            [sys.executable, "-m", *command],
+            cwd=self.folder,
+            env=self.env,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            **options,
+        )
+
+    def run(self, *arguments, fails=False, **options):
+        with self.start(*arguments, **options) as process:
+            output = process.communicate(timeout=600)[0]
+        assert bool(process.returncode) == fails, output
+        return output
+
+    def curves(self):
+        return pd.read_parquet(self / "results/study/curves.parquet")
+
+    def run_files(self):
+        """When each run's file was written, by its path below `runs/`."""
+        runs = self / "results/study/runs"
+        return {str(f.relative_to(runs)): f.stat().st_mtime_ns for f in runs.rglob("*.npy")}
+
+    def redone_since(self, before):
+        return {name for name, written in self.run_files().items() if written != before.get(name)}
+
+
+@pytest.fixture(scope="session")
+def new_project(tmp_path_factory):
+    return lambda: Project(tmp_path_factory.mktemp("project"))
+
+
+@pytest.fixture
+def project(new_project):
+    return new_project()

@@ -1,0 +1,107 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose, assert_array_equal
+
+from alstudy import tuning
+from alstudy.data import folds
+from alstudy.data.dataset import Dataset
+from alstudy.data.scaling import prepared
+from alstudy.data.three_clusters import three_clusters
+from alstudy.jobs.runs import Fold
+
+
+def labelled(y, **more):
+    return Dataset(np.zeros((len(y), 1)), np.array(y), ("a", "b", "c"), ("x",), **more)
+
+
+LABELS = st.lists(st.integers(0, 2), min_size=24, max_size=80)
+
+
+@given(LABELS, st.integers(0, 99), st.integers(2, 6), st.booleans())
+def test_tuning_rows_are_in_no_pool_and_no_test_set(y, seed, count, stratify):
+    data = labelled(y)
+    tuned = set(np.flatnonzero(folds.tuning_rows(data, 0.25)))
+    splits = [
+        folds.pool_and_test(folds.assign(data, seed, count, stratify, 0.25), f)
+        for f in range(count)
+    ]
+    rest = sorted(set(range(len(y))) - tuned)
+    assert sorted(np.concatenate([test for _, test in splits])) == rest
+    assert all(sorted([*pool, *test]) == rest for pool, test in splits)
+    for label in range(3):
+        assert abs(sum(y[row] == label for row in tuned) - y.count(label) / 4) <= 1
+
+
+@given(LABELS, st.integers(0, 99))
+def test_stratified_folds_are_even_and_ignore_spelling(y, seed):
+    assignment = folds.assign(labelled(y), seed, 4, True, 0)
+    counts = np.histogram2d(y, assignment, [3, 4], [(0, 3), (0, 4)])[0]
+    assert np.ptp(counts, axis=1).max() <= 1
+    assert np.ptp(counts.sum(axis=0)) <= 1
+    assert_array_equal(
+        assignment, folds.assign(labelled([2 - label for label in y]), seed, 4, True, 0)
+    )
+
+
+@given(LABELS, st.integers(0, 99))
+def test_a_group_stays_in_one_fold(y, seed):
+    groups = np.arange(len(y)) % 11
+    assignment = folds.assign(labelled(y, groups=groups), seed, 3, True, 0.25)
+    assert all(len(set(assignment[groups == group])) == 1 for group in range(11))
+    assert set(assignment) == {folds.TUNING, 0, 1, 2}
+
+
+def test_the_users_own_test_rows_are_the_one_fold():
+    data = labelled([0, 1] * 20, test=np.arange(40) >= 32)
+    pool, test = folds.pool_and_test(folds.assign(data, 3, 10, True, 0.25), 0)
+    assert (len(pool), test.tolist()) == (24, list(range(32, 40)))
+
+
+@pytest.mark.parametrize("initial", ["one_per_class", 30])
+def test_no_run_starts_in_the_hidden_cluster(tmp_path, initial):
+    data = three_clusters()
+    with (tmp_path / "data.npz").open("wb") as file:
+        data.save(file)
+    np.save(tmp_path / "folds.npy", folds.assign(data, 0, 10, False, 0.25))
+    for seed in range(100):
+        fold = Fold.load(
+            str(tmp_path / "data.npz"), str(tmp_path / "folds.npy"), seed, 0, "none", initial
+        )
+        assert set(fold.initial) <= set(fold.pool[~data.hidden[fold.pool]])
+        assert len(fold.initial) == 30 if initial == 30 else sorted(data.y[fold.initial]) == [0, 1]
+
+
+def test_scaling_and_imputation_are_fitted_on_the_pool():
+    nan = np.nan
+    X = np.array([[0, 0.1, nan], [2, 0.1, nan], [nan, 0.1, nan], [4, nan, nan], [8, 9, 3]])
+    data, pool = replace(labelled([0] * 5), X=X), np.arange(4)
+    assert_allclose(
+        prepared(data, pool, "pool"), np.column_stack([[0, 0.5, 0.5, 1, 2], np.zeros((5, 2))])
+    )
+    assert_allclose(prepared(data, pool, "dataset")[:, 0], [0, 0.25, 0.25, 0.5, 1])
+    assert_allclose(prepared(replace(data, scalable=False), pool, "pool")[:, 0], [0, 2, 2, 4, 8])
+
+
+def test_grid_points_go_from_smooth_to_rough():
+    points = tuning.grid_points({"k": [1, 9], "C": [10, 1]})
+    assert [(p["C"], p["k"]) for p in points] == [(1, 9), (1, 1), (10, 9), (10, 1)]
+
+
+def test_best_and_mediocre_points_with_ties_to_the_smoother():
+    scores = [{"point": i, "accuracy": a} for i, a in enumerate([0.5, 0.75, 0.9, 0.65, 0.9, 0.89])]
+    assert [tuning.chosen(scores, pick)["point"] for pick in ("best", "mediocre")] == [2, 1]
+
+
+def test_a_search_reads_the_tuning_rows_alone():
+    data = three_clusters()
+    rows = np.flatnonzero(folds.tuning_rows(data, 0.25))
+    spoilt = replace(data, X=np.where(folds.tuning_rows(data, 0.25)[:, None], data.X, 99))
+    scores = [
+        tuning.search(d, rows, "pool", "knn", {}, [{"k": 75}, {"k": 1}]) for d in (data, spoilt)
+    ]
+    assert scores[0] == scores[1]
+    assert scores[0][0]["accuracy"] < 0.7 < 0.95 < scores[0][1]["accuracy"]

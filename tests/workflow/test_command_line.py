@@ -1,0 +1,110 @@
+import re
+import shlex
+
+import pandas as pd
+import pytest
+import yaml
+from sklearn.datasets import load_wine
+
+from alstudy import StudyError, folders
+from alstudy.shipped_files import ROOT
+
+SMALL = ["--seeds", "2", "--folds", "3"]
+
+
+def test_the_tutorials_commands_work(project):
+    """The page's files are written and its commands run, at a smaller size."""
+    page = (ROOT / "docs/tutorial.md").read_text()
+    for name, text in re.findall(r"`(\w+\.py)`:\n\n```python\n(.*?)```", page, re.DOTALL):
+        project.write(name, text)
+    load_wine(as_frame=True).frame.rename(columns={"target": "cultivar"}).to_csv(
+        project / "wine.csv", index=False
+    )
+    first, second = (
+        shlex.split(line) + SMALL for line in re.findall(r"^alstudy compare .*", page, re.M)
+    )
+
+    output = project.run(*first)
+    assert re.search(r"mine against random.*\n  On these rows: .*\n  On new data: ", output)
+    for path in re.findall(r"study/(results/[\w/.-]+\w)", page):
+        assert (project / "study" / path).exists(), path
+
+    study = type(project)(project / "study")
+    before = study.run_files()
+    project.write("mine.py", "def score(view):\n    return 1 - view.proba.max(axis=1)\n")
+    assert "macro F1" in project.run(*second)
+    assert study.redone_since(before) == {"wine/parzen/mine/all.npy"}
+    mine, builtin = (
+        study.curves().query(f"strategy == '{s}'").drop(columns="strategy")
+        for s in ("mine", "uncertainty")
+    )
+    pd.testing.assert_frame_equal(mine.reset_index(drop=True), builtin.reset_index(drop=True))
+
+
+def test_init_makes_a_study_that_checks_and_keeps_the_users_files(project):
+    project.run("alstudy", "init", ".")
+    assert "Study study: 800 runs in 8 jobs" in project.run("alstudy", "check")
+    project.write("my_strategy.py", "def score(view, weight):\n    return [0]\n")
+    assert "Kept your my_strategy.py" in project.run("alstudy", "init", ".")
+    assert "my_strategy.py, line 1): score must return" in project.run(
+        "alstudy", "check", fails=True
+    )
+
+
+def test_a_refused_config_is_one_line_through_snakemake_too(project):
+    project.configure({"datasets": ["seeds"], "budget": 500})
+    output = project.run("alstudy", "run", fails=True)
+    assert output.splitlines()[-1].startswith(
+        "Error: config.yaml, line 5: studies.study.budget: 500"
+    )
+    assert "Traceback" not in output
+    assert not (project / "results").exists()
+
+
+def test_a_refused_comparison_leaves_no_folder(project):
+    project.write("data.csv", "x,y\n" + "".join(f"{i % 7},{i / 7}\n" for i in range(60)))
+    output = project.run(
+        "alstudy", "compare", "data.csv", "--target", "y", "--out", "o", fails=True
+    )
+    assert len(output.splitlines()) == 1
+    assert "'y'" in output
+    assert not (project / "o").exists()
+
+
+def test_compare_replaces_its_own_config_and_never_an_edited_one(tmp_path):
+    def enter(seeds):
+        with folders.entered(
+            tmp_path, {"studies": {"study": {"datasets": ["seeds"], "seeds": seeds}}}
+        ):
+            return yaml.safe_load((tmp_path / "config.yaml").read_text())["studies"]["study"][
+                "seeds"
+            ]
+
+    assert [enter(1), enter(2)] == [1, 2]
+    edited = (tmp_path / "config.yaml").read_text() + "# my note\n"
+    (tmp_path / "config.yaml").write_text(edited)
+    assert enter(2) == 2
+    with pytest.raises(StudyError, match="edited by hand"):
+        enter(3)
+    assert (tmp_path / "config.yaml").read_text() == edited
+
+
+def test_a_file_named_like_a_baseline_does_not_replace_it(tmp_path):
+    for name in ("all.csv", "random.py"):
+        (tmp_path / name).touch()
+    config = folders.comparison(
+        tmp_path, [tmp_path / "all.csv"], {}, [], [f"{tmp_path}/random.py"], {}
+    )
+    assert config["studies"]["study"]["strategies"] == ["random_2", "random", "uncertainty", "pal"]
+    assert list(config["datasets"]) == ["all_2"]
+
+
+def test_list_shows_options(project):
+    assert "bandwidth=None, posterior=classifier" in project.run("alstudy", "list")
+
+
+def test_the_workflow_is_lint_free_and_the_docs_show_its_rules(project):
+    assert "in a good condition" in project.run("--lint")
+    rules = set(re.findall(r"^(\w+)(?: \(|$)", project.run("--list-rules"), re.M)) - {"all"}
+    graph = (ROOT / "docs/workflow.md").read_text().partition("```mermaid")[2].partition("```")[0]
+    assert set(re.findall(r"[a-z]+", graph)) - {"flowchart"} == rules

@@ -1,0 +1,123 @@
+import os
+import resource
+import signal
+import time
+
+import psutil
+import pytest
+
+CURVES = "results/study/curves.parquet"
+# Misbehaves, as the file `fault` says, in the run of seed 0 that has the smaller pool.
+PLUGIN = """import os, pathlib, time
+
+def score(view):
+    fault = pathlib.Path("fault")
+    if fault.exists() and len(view.pool) == 157:
+        pathlib.Path("reached").touch()
+        while fault.exists() and fault.read_text() == "wait":
+            time.sleep(0.05)
+        if fault.exists() and fault.read_text() == "die":
+            os._exit(1)
+        if fault.exists():
+            raise RuntimeError("bad luck")
+    return view.rng.random(len(view))
+"""
+
+
+@pytest.fixture
+def study(project):
+    project.write("mine.py", PLUGIN)
+    settings = {"seeds": 1, "folds": 4, "budget": 4, "job_size": "fold"}
+    settings |= {"datasets": ["seeds"], "strategies": ["random", "mine"]}
+    project.configure(settings, strategies={"mine": "mine.py"})
+    return project
+
+
+SOUND = {f"seeds/parzen/random/seed0-fold{fold}.npy" for fold in range(4)}
+SOUND |= {f"seeds/parzen/mine/seed0-fold{fold}.npy" for fold in (2, 3)}
+
+
+def until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def processes_in(folder):
+    found = psutil.process_iter(["cwd", "status"])
+    return [p for p in found if p.info["cwd"] == str(folder) and p.info["status"] != "zombie"]
+
+
+def stuck(study):
+    """The workflow, halfway: random's runs are complete, and one of mine waits."""
+    study.run(*(f"results/study/runs/{name}" for name in SOUND))
+    study.write("fault", "wait")
+    process = study.start(CURVES, start_new_session=True)
+    until((study / "reached").exists)
+    return process
+
+
+def assert_the_same_command_finishes(study):
+    until(lambda: not processes_in(study.folder))
+    (study / "fault").unlink(missing_ok=True)
+    complete = study.run_files()
+    study.run(CURVES)
+    assert not study.redone_since(complete) & SOUND & set(complete)
+    assert len(study.curves()) == 2 * 4 * 5
+    assert not list(study.folder.rglob("*.partial"))
+
+
+@pytest.mark.parametrize("how", ["Ctrl-C", "kill -9"])
+def test_an_interrupted_workflow_leaves_no_worker_and_resumes(study, how):
+    with stuck(study) as process:
+        os.killpg(process.pid, signal.SIGINT) if how == "Ctrl-C" else process.kill()
+        assert "Traceback" not in process.communicate(timeout=60)[0]
+    assert process.returncode != 0
+    assert_the_same_command_finishes(study)
+
+
+def test_a_second_run_in_the_folder_is_refused(study):
+    with stuck(study) as first:
+        refusal = study.run(CURVES, fails=True)
+        (study / "fault").unlink()
+        first.communicate(timeout=60)
+    assert "another run is already at work" in refusal
+    assert "Traceback" not in refusal
+    assert first.returncode == 0
+
+
+def test_an_edit_while_the_workflow_runs_is_not_stored_under_the_old_fingerprint(study):
+    with stuck(study) as process:
+        study.write("mine.py", PLUGIN.replace("view.rng", "-view.rng"))
+        (study / "fault").unlink()
+        assert "mine.py changed while the workflow ran" in process.communicate(timeout=60)[0]
+    assert set(study.run_files()) == SOUND
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [("raise", "mine.py, line 12): RuntimeError: bad luck"), ("die", "worker process died")],
+)
+def test_a_failed_run_is_named_and_the_rest_go_on(study, fault, cause):
+    study.write("fault", fault)
+    output = study.run(CURVES, "--keep-going", fails=True)
+    log = (study / "results/receipts/study/runs/seeds/parzen/mine/seed0-fold1.npy.log").read_text()
+    for text in (output, log):
+        assert "'mine' with 'parzen' on 'seeds', seed 0, fold 1" in text
+        assert cause in text
+    assert "Traceback" not in output
+    assert set(study.run_files()) == SOUND
+    assert_the_same_command_finishes(study)
+
+
+def test_a_full_disk_leaves_nothing_half_written(study):
+    """A limit on the size of files makes writes fail partway, as a full disk does."""
+    study.run("--until", "runs", "--", CURVES)
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
+
+    assert "File too large" in study.run(CURVES, fails=True, preexec_fn=limit)
+    assert not (study / CURVES).exists()
+    assert_the_same_command_finishes(study)
