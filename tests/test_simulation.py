@@ -23,7 +23,7 @@ def test_the_measures_are_scikit_learns(blobs):
         assert run.balanced_accuracy[bought] == pytest.approx(balanced)
         f1 = metrics.f1_score(y[test], predicted, average="macro")
         assert run.macro_f1[bought] == pytest.approx(f1)
-        assert run.classes_seen[bought] == len(set(y[rows]))
+    assert run.classes_seen == len(set(y[run.queried]))
 
 
 def test_with_no_labels_every_class_is_tied(blobs):

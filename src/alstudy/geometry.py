@@ -35,6 +35,15 @@ def gaussian_kernel(columns: Floats, point: Floats, gamma: float) -> Floats:
 
 
 @njit(cache=True)
+def add_gaussian(columns: Floats, row: int, gamma: float, sums: Floats, totals: Floats) -> None:
+    """Add the kernel around one of the rows to both `sums` and `totals`."""
+    weights = gaussian_kernel(columns, columns[:, row].copy(), gamma)
+    for i in range(len(weights)):
+        sums[i] += weights[i]
+        totals[i] += weights[i]
+
+
+@njit(cache=True)
 def mean_nearest_distances(columns: Floats, points: Floats) -> Floats:
     """Entry k is the rows' mean distance to the nearest of the first k points; entry 0 is NaN."""
     means = np.full(len(points) + 1, np.nan)
@@ -57,11 +66,12 @@ def gaussian_blocks(X: Floats, others: Floats, gamma: float) -> Iterator[tuple[s
     centre = others.mean(axis=0)
     Z = others - centre
     right = np.vstack([2 * gamma * Z.T, np.full(len(Z), -gamma), -gamma * (Z * Z).sum(axis=1)])
-    size = max(BLOCK_VALUES // len(Z), 64)
+    size = max(BLOCK_VALUES // len(Z), 1)
+    left = np.ones((len(X), X.shape[1] + 2))
+    centred = np.subtract(X, centre, out=left[:, :-2])
+    left[:, -2] = np.einsum("ij,ij->i", centred, centred)
     for start in range(0, len(X), size):
-        block = X[start : start + size] - centre
-        left = np.column_stack([block, (block * block).sum(axis=1), np.ones(len(block))])
-        exponents = left @ right
+        exponents = left[start : start + size] @ right
         np.minimum(exponents, 0, out=exponents)
         yield slice(start, start + size), np.exp(exponents, out=exponents)
 

@@ -30,7 +30,7 @@ class Run:
     balanced_accuracy: Floats
     macro_f1: Floats
     min_distance: Floats  # NaN while nothing is labelled
-    classes_seen: Indices
+    classes_seen: int  # among all the labels, by the end
     choosing_seconds: float
     learning_seconds: float
     troubled_fits: int  # hit the solver's cap, or had too few labels to fit at all
@@ -122,12 +122,11 @@ def simulate(
 
     test_columns = np.ascontiguousarray(features[len(pool) :].T)
     distances = mean_nearest_distances(test_columns, features[order[:known]])
-    first_of_class = np.sort(np.unique(labels, return_index=True)[1])
     return Run(
         pool[order[len(start) : known]],
         *np.ascontiguousarray(measures.T),
         min_distance=distances[len(start) :],
-        classes_seen=first_of_class.searchsorted(np.arange(len(start), known + 1)),
+        classes_seen=len(set(labels.tolist())),
         choosing_seconds=choosing,
         learning_seconds=learning,
         troubled_fits=model.troubled_fits,

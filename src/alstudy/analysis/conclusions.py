@@ -8,7 +8,6 @@ from itertools import product
 
 import numpy as np
 import pandas as pd
-from scipy import stats
 
 from alstudy.analysis.replication import published_discovery
 from alstudy.analysis.vectors import CELL
@@ -67,7 +66,7 @@ def distance_tracks_discovery(cells: Cells) -> tuple[bool, str]:
     )
     if not np.ptp(rates) or not np.ptp(distances):
         return False, "no spread to correlate"
-    rho = stats.spearmanr(rates, distances).statistic
+    rho = pd.DataFrame([rates, distances]).T.corr("spearman").iloc[0, 1]
     return rho <= -0.5, f"correlation {rho:.2f}"
 
 

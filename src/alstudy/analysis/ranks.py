@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy.special import chdtrc
 
 from alstudy.analysis.vectors import DECIMALS
 
@@ -14,11 +14,13 @@ def ranks(summary: pd.DataFrame, alpha: float) -> pd.DataFrame:
     datasets, count = summary.dataset.nunique(), summary.strategy.nunique()
     testable, critical, rows = datasets > 1 and count > 1, np.nan, []
     if testable:
-        q = stats.studentized_range.ppf(1 - alpha, count, np.inf) / np.sqrt(2)
+        from scipy.stats import studentized_range  # slow to import, and needed only here
+
+        q = studentized_range.ppf(1 - alpha, count, np.inf) / np.sqrt(2)
         critical = q * np.sqrt(count * (count + 1) / (6 * datasets))
     for classifier, cells in summary.groupby("classifier", sort=False):
         areas = cells.pivot_table("area", "dataset", "strategy", sort=False)
-        table = stats.rankdata(-areas.to_numpy().round(DECIMALS), axis=1)
+        table = areas.round(DECIMALS).rank(axis=1, ascending=False).to_numpy()
         p = _friedman(table) if testable else np.nan
         for strategy, rank in zip(areas.columns, table.mean(axis=0), strict=True):
             rows.append((classifier, strategy, rank, datasets, p, critical))
@@ -32,4 +34,4 @@ def _friedman(table: np.ndarray) -> float:
     if not centred.any():
         return 1.0
     statistic = (count - 1) * (centred.sum(axis=0) ** 2).sum() / (centred**2).sum()
-    return float(stats.chi2.sf(statistic, count - 1))
+    return float(chdtrc(count - 1, statistic))

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy.special import ndtr
 
 from alstudy.analysis.vectors import AREA, differences, outcome, pairs
 from alstudy.arrays import Floats
@@ -13,7 +13,7 @@ COLUMNS = [
     *("dataset", "classifier", "labels", "strategy", "opponent"),
     *("wins", "losses", "ties", "win_percent", "p_value", "significant"),
 ]
-ENUMERATED, APPROXIMATED = 13, 50  # SciPy's bounds on the length of a vector, for its methods
+ALWAYS_EXACT, EXACT_WITHOUT_TIES = 13, 50  # lengths of a vector
 
 
 def wilcoxon(vectors: pd.DataFrame, alpha: float) -> pd.DataFrame:
@@ -43,16 +43,26 @@ def wilcoxon(vectors: pd.DataFrame, alpha: float) -> pd.DataFrame:
 
 
 def signed_rank(gaps: Floats) -> tuple[Floats, Floats]:
-    """For each row of differences, the sum of the signed ranks and its p-value. Zeros are dropped."""
-    zeros = (gaps == 0).sum(axis=1, keepdims=True)
-    ranks = np.sign(gaps) * (stats.rankdata(np.abs(gaps), axis=1) - zeros)
-    lead, p, tested = ranks.sum(axis=1), np.ones(len(gaps)), gaps.any(axis=1)
-    length = gaps.shape[1]
-    if length <= ENUMERATED:  # what SciPy finds by permutation, a thousand times slower
-        signs = 1 - 2 * (np.arange(2**length)[:, None] >> np.arange(length) & 1)
-        p = (np.abs(signs @ ranks.T) >= np.abs(lead)).mean(axis=0)
-    elif length <= APPROXIMATED:  # the method depends on each vector's ties
-        p[tested] = [stats.wilcoxon(row).pvalue for row in gaps[tested]]
-    elif tested.any():
-        p[tested] = stats.wilcoxon(gaps[tested], axis=1).pvalue
+    """For each row of differences, the sum of the signed ranks and its p-value.
+
+    Zeros are dropped. The p-value is exact or approximate where SciPy's is; that takes a thousand
+    times as long on short vectors with ties.
+    """
+    sizes = pd.DataFrame(np.where(gaps == 0, np.nan, np.abs(gaps)))
+    ranks = sizes.rank(axis=1).fillna(0).to_numpy()
+    lead, length = (np.sign(gaps) * ranks).sum(axis=1), gaps.shape[1]
+    p = 2 * ndtr(-np.abs(lead) / np.sqrt(np.maximum((ranks**2).sum(axis=1), 1)))
+    for row in range(len(gaps)) if length <= EXACT_WITHOUT_TIES else []:
+        if length <= ALWAYS_EXACT or len(set(ranks[row]) - {0}) == length:
+            p[row] = _exact(ranks[row], lead[row])
     return lead, p
+
+
+def _exact(ranks: Floats, lead: float) -> float:
+    """The chance that random signs give a sum at least as far from 0."""
+    halves = (2 * ranks).astype(int)  # a tied rank may end in .5
+    chances = np.zeros(halves.sum() + 1)  # of each sum of the positive ones
+    chances[0] = 1
+    for half in halves:
+        chances = (chances + np.roll(chances, half)) / 2
+    return float(chances[np.abs(np.arange(len(chances)) - ranks.sum()) >= abs(lead)].sum())

@@ -12,12 +12,14 @@ def shares(votes: Floats, rows: Indices) -> Floats:
     classes = len(votes)
     result, totals = np.empty((classes, len(rows))), np.zeros(len(rows))
     for c in range(classes):
+        given, out = votes[c], result[c]
         for i in range(len(rows)):
-            result[c, i] = votes[c, rows[i]]
-            totals[i] += result[c, i]
+            out[i] = given[rows[i]]
+            totals[i] += out[i]
     for c in range(classes):
+        out = result[c]
         for i in range(len(rows)):
-            result[c, i] = result[c, i] / totals[i] if totals[i] > 0 else 1 / classes
+            out[i] = out[i] / totals[i] if totals[i] > 0 else 1 / classes
     return result
 
 

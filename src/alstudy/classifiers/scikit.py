@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable
+from copy import deepcopy
 from typing import Any, TypeVar
 
 import numpy as np
@@ -70,7 +71,7 @@ class Scikit(Refitted):
         return answer
 
     def _fitted(self, X: Floats, labels: Indices) -> Any:
-        model = clone(self.template, safe=False)
+        model = deepcopy(self.template)
         model.fit(X, labels)
         return model
 
@@ -90,7 +91,7 @@ class Scikit(Refitted):
         with (
             blamed(f"classifier {self.name!r}"),
             warnings.catch_warnings(action="ignore"),
-            config_context(skip_parameter_validation=self.validated),
+            config_context(assume_finite=True, skip_parameter_validation=self.validated),
         ):
             try:
                 return action()

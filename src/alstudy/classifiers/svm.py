@@ -1,5 +1,6 @@
 """libsvm's C-SVC, on kernel rows that are computed once for each label."""
 
+from functools import lru_cache
 from typing import Literal, Self
 
 import numpy as np
@@ -43,8 +44,9 @@ class KernelRows:
             return gaussian_kernel(self.columns, point, self.gamma)
         if self.kernel == "laplacian":
             return _laplacian(self.columns, point, self.gamma)
-        inner = self.gamma * point @ self.columns + self.coef0
-        return _power(inner, self.degree) if self.kernel == "poly" else np.tanh(inner)
+        if self.kernel == "poly":
+            return _polynomial(self.columns, point, self.gamma, self.coef0, self.degree)
+        return np.tanh(_polynomial(self.columns, point, self.gamma, self.coef0, 1))
 
 
 class Svm(Refitted):
@@ -82,14 +84,18 @@ class Svm(Refitted):
         return self.all_logits.take(rows, axis=1)
 
 
+_equal_weights = lru_cache(maxsize=256)(np.ones)
+
+
 def _solve(
     gram: Floats, labels: Indices, C: float, max_iter: int
 ) -> tuple[Indices, Indices, Floats, Floats, bool]:
     """The one call of scikit-learn's private binding; `SVC` spends 30 times as long around it."""
-    _libsvm.set_verbosity_wrap(0)
+    _libsvm.set_verbosity_wrap(0)  # global, and any `SVC` may have turned it on
     support, _, per_class, coefficients, intercepts, _, _, status, _ = _libsvm.fit(
-        gram, labels.astype(float), kernel="precomputed", C=C, max_iter=max_iter
-    )
+        gram, labels.astype(float), kernel="precomputed", C=C, max_iter=max_iter,
+        sample_weight=_equal_weights(len(labels)),
+    )  # fmt: skip
     return support, per_class, coefficients, intercepts, status != 0
 
 
@@ -147,17 +153,23 @@ def _laplacian(columns: Floats, point: Floats, gamma: float) -> Floats:
     """exp(−γ‖x − point‖₁), as scikit-learn defines it."""
     result = np.zeros(columns.shape[1])
     for feature in range(len(point)):
+        column, value = columns[feature], point[feature]
         for row in range(len(result)):
-            result[row] += abs(columns[feature, row] - point[feature])
+            result[row] += abs(column[row] - value)
     for row in range(len(result)):
         result[row] = np.exp(-gamma * result[row])
     return result
 
 
 @njit(cache=True)
-def _power(values: Floats, degree: int) -> Floats:
-    result = np.ones(len(values))
+def _polynomial(columns: Floats, point: Floats, gamma: float, coef0: float, degree: int) -> Floats:
+    """(γ x·point + coef0)^degree."""
+    inner, result = np.zeros(columns.shape[1]), np.ones(columns.shape[1])
+    for feature in range(len(point)):
+        column, value = columns[feature], point[feature]
+        for row in range(len(inner)):
+            inner[row] += column[row] * value
     for _ in range(degree):
-        for row in range(len(values)):
-            result[row] *= values[row]
+        for row in range(len(inner)):
+            result[row] *= gamma * inner[row] + coef0
     return result

@@ -76,7 +76,7 @@ def write_runs(
         hidden = fold.data.hidden
         records[index] = (
             *(seed, number, len(fold.pool), len(fold.test)),
-            run.classes_seen[-1] < len(fold.data.classes),
+            run.classes_seen < len(fold.data.classes),
             hidden is not None and hidden[run.queried].any(),
             *(run.troubled_fits, run.choosing_seconds, run.learning_seconds, run.queried),
             *(getattr(run, curve) for curve in CURVES),

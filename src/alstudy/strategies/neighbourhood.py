@@ -3,7 +3,7 @@
 import numpy as np
 
 from alstudy.arrays import Floats
-from alstudy.geometry import gamma_of, gaussian_blocks, gaussian_kernel
+from alstudy.geometry import add_gaussian, gamma_of, gaussian_blocks
 from alstudy.strategies.view import View
 
 NEAR = 1 / 40  # the share of the pool that counts as the median row's neighbourhood
@@ -28,9 +28,7 @@ class Neighbourhood:
         if self is None:
             self = view.state[cls, bandwidth] = cls(view, bandwidth)
         for row, label in view.labels_since(self.added):
-            weights = gaussian_kernel(self.columns, self.columns[:, row].copy(), self.gamma)
-            self.counts[label] += weights
-            self.totals += weights
+            add_gaussian(self.columns, row, self.gamma, self.counts[label], self.totals)
             self.added += 1
         return self
 

@@ -1,0 +1,15 @@
+"""`make bench`, or `make bench PARTS="runs scale"`: prints one table."""
+
+import sys
+
+from benchmarks import runs, scale, workflow
+
+PARTS = {"runs": runs.measure, "workflow": workflow.measure, "scale": scale.measure}
+
+lines = []
+for part in sys.argv[1:] or PARTS:
+    for line in PARTS[part]():
+        print(".", end="", flush=True, file=sys.stderr)
+        lines.append(line)
+print("\n| what | alstudy | beside | result | target | met |\n|---|---|---|---|---|---|")
+print(*lines, sep="\n")
