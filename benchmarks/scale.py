@@ -1,10 +1,9 @@
 """200 labels on 100,000 rows × 20 features, beside the same on 10,000. Each has its own process."""
 
-import resource
-import sys
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
+from pathlib import Path
 
 import numpy as np
 
@@ -46,5 +45,6 @@ def _both_sizes(classifier: str, strategy: str) -> tuple[float, float, float]:
 
     timed(300)
     small, large = (min(timed(rows), timed(rows)) for rows in (10_000, 100_000))
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return small, large, peak / (1e6 if sys.platform == "darwin" else 1e3)
+    # Linux's own figure; `getrusage` would include the parent's memory.
+    kilobytes = Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]
+    return small, large, int(kilobytes) / 1e3

@@ -12,12 +12,14 @@ set-resources:
   runs: &simulations
     mem_mb: int(2 ** (attempt - 1) * (1500 + min(40 * input.size_mb, 8000 + 8 * input.size_mb)))
     runtime: int(2 ** (attempt - 1) * (20 + 4 * input.size_mb))
+  single_runs: *simulations
   searches: *simulations
   replays: *simulations
   figures:
     mem_mb: int(2 ** (attempt - 1) * (2000 + 10 * input.size_mb))
     runtime: int(2 ** (attempt - 1) * (15 + input.size_mb))
 set-threads:
+  single_runs: 1
   figures: 1
 
 # As in the default profile, which this one replaces.

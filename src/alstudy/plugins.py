@@ -55,7 +55,8 @@ def isolated(sources: list[str], seed: Seed) -> Iterator[None]:
     folders = [str(Path(file[0]).parent.resolve()) for file in map(split_file, sources) if file]
     modules, path, bytecode = set(sys.modules), sys.path[:], sys.dont_write_bytecode
     states = random.getstate(), np.random.get_state()
-    sys.path[:0] = [*folders, str(Path.cwd())] if sources else []
+    folders += [str(Path.cwd())] if sources else []
+    sys.path[:0] = folders
     # Python trusts bytecode after an edit that keeps the file's size and second.
     sys.dont_write_bytecode = True
     random.seed(integer_seed(seed, Purpose.GLOBAL))
@@ -66,7 +67,7 @@ def isolated(sources: list[str], seed: Seed) -> Iterator[None]:
         for name in set(sys.modules) - modules:
             top = getattr(sys.modules.get(name.partition(".")[0]), "__file__", None) or ""
             file = getattr(sys.modules[name], "__file__", None) or top
-            if any(_is_module_of(folder, name, file) for folder in sys.path[: len(folders) + 1]):
+            if any(_is_module_of(folder, name, file) for folder in folders):
                 del sys.modules[name]
         sys.path[:], sys.dont_write_bytecode = path, bytecode
         random.setstate(states[0])

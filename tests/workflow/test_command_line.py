@@ -107,4 +107,4 @@ def test_the_workflow_is_lint_free_and_the_docs_show_its_rules(project):
     assert "in a good condition" in project.run("--lint")
     rules = set(re.findall(r"^(\w+)(?: \(|$)", project.run("--list-rules"), re.M)) - {"all"}
     graph = (ROOT / "docs/workflow.md").read_text().partition("```mermaid")[2].partition("```")[0]
-    assert set(re.findall(r"[a-z]+", graph)) - {"flowchart"} == rules
+    assert set(re.findall(r"[a-z_]+", graph)) - {"flowchart"} == rules

@@ -113,7 +113,7 @@ def test_a_failed_run_is_named_and_the_rest_go_on(study, fault, cause):
 
 def test_a_full_disk_leaves_nothing_half_written(study):
     """A limit on the size of files makes writes fail partway, as a full disk does."""
-    study.run("--until", "runs", "--", CURVES)
+    study.run("--until", "bundles", "--", CURVES)
 
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))

@@ -22,11 +22,12 @@ DEFINITIONS = {
     "datasets": {"own": {"type": "table", "path": "own.csv"}},
     "strategies": {"mine": {"type": "mine.py", "power": 1}},
 }
-PLUGIN = '''import shape
+PLUGIN = '''import pathlib, shape
 
 def score(view, power):
     """A docstring."""
-    return shape.bend(view.candidates[:, 0]) ** power
+    sign = float(pathlib.Path("sign.txt").read_text())
+    return sign * shape.bend(view.candidates[:, 0]) ** power
 '''
 TESTS, TABLES = "results/study/wilcoxon.csv", "results/study/tables"
 SOURCE = "checkout/src/alstudy/"
@@ -91,6 +92,7 @@ EDITS = {
         [replace("shape.py", "1 + x", "1 - x")],
         runs(strategies=["mine"]),
     ),
+    "a file that a plug-in reads": ([replace("sign.txt", "1", "-1")], runs(strategies=["mine"])),
     "a strategy that another is built on": (
         [replace(SOURCE + "strategies/uncertainty.py", "1 - view", "1 + view")],
         runs(strategies=["uncertainty", "semi_random"]),
@@ -141,6 +143,7 @@ def built(new_project):
         "a,b,c,y\n" + "".join(f"{a},{b},{c},{'yes' if a > b else 'no'}\n" for a, b, c in rows),
     )
     project.write("mine.py", PLUGIN)
+    project.write("sign.txt", "1")
     project.write("shape.py", "def bend(x):\n    return 1 + x\n")
     project.configure(STUDY, **DEFINITIONS)
     project.run(TABLES)

@@ -11,6 +11,7 @@ from alstudy.config_files import layers
 from alstudy.errors import StudyError
 from alstudy.jobs.execution import Execution, refusals
 from alstudy.jobs.plan import NO_LATEX, Plan
+from alstudy.jobs.workers import perform_on_node
 
 with refusals():
     files = layers([Path(file) for file in workflow.overwrite_configfiles])
@@ -52,9 +53,11 @@ def handed_over(name):
 
 
 def perform(name, wildcards, here=False):
-    """In a worker, unless the job is too light to be worth the trip or has a process already."""
+    """In a worker, unless the job is too light to be worth the trip."""
     job = job_of(name, wildcards)
-    if here or not workflow.is_main_process:
+    if not workflow.is_main_process:
+        perform_on_node(job)
+    elif here:
         job.perform()
     else:
         execution.workers.perform(job)

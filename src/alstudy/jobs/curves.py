@@ -16,9 +16,9 @@ SECONDS = ("choosing_seconds", "learning_seconds")
 
 
 def write_curves(
-    curves: Path, facts: Path, timings: Path, cells: list[tuple[list[str], list[str]]]
+    curves: Path, facts: Path, timings: Path, cells: list[tuple[list[str], str]]
 ) -> None:
-    """`cells` holds each (dataset, classifier, strategy) with its files, as the config lists them."""
+    """`cells` holds each (dataset, classifier, strategy) with its file, in the config's order."""
     per_run, blocks = [], map(_read_cell, cells)
     first = next(blocks)
     schema = first[0].schema.with_metadata({"alstudy_format_version": str(FORMAT_VERSION)})
@@ -31,10 +31,9 @@ def write_curves(
     runs.drop(columns=list(FACTS)).to_csv(timings, index=False, float_format="%.6f")
 
 
-def _read_cell(cell: tuple[list[str], list[str]]) -> tuple[pa.Table, pd.DataFrame]:
+def _read_cell(cell: tuple[list[str], str]) -> tuple[pa.Table, pd.DataFrame]:
     """One line for each label, and one line for each run."""
-    names, files = dict(zip(KEYS, cell[0], strict=True)), cell[1]
-    records = np.concatenate([np.load(file) for file in files])
+    names, records = dict(zip(KEYS, cell[0], strict=True)), np.load(cell[1])
     runs, points = records["accuracy"].shape
     rows = np.column_stack([np.full(runs, -1), records["queried"]]).ravel()
     columns = {key: pa.repeat(name, runs * points) for key, name in names.items()}

@@ -23,6 +23,8 @@ class Execution:
     def start(self, cores: int, consoles: list[logging.Handler]) -> None:
         self.held = lock()
         self.workers.count = cores
+        # A job passes through four threads, and each would wait 5 ms for the scheduler to yield.
+        sys.setswitchinterval(0.0005)
         signal.signal(signal.SIGINT, self._interrupt)
         if consoles:
             self.progress = ProgressFilter()

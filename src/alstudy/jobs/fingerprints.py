@@ -16,7 +16,14 @@ from alstudy.plugins import split_file
 
 PACKAGE = Path(__file__).parents[1]
 INSTALLED = (*site.getsitepackages(), site.getusersitepackages())
-PLUMBING = {"pydantic", "pooch", "loky", "psutil", "yaml"}  # their versions change no result
+PLUMBING = {
+    "pydantic",
+    "pooch",
+    "loky",
+    "psutil",
+    "threadpoolctl",
+    "yaml",
+}  # their versions change no result
 # Known here because asking which distribution holds a module reads every installed one.
 DISTRIBUTIONS = {
     "sklearn": ["scikit-learn", "scipy", "numpy"],

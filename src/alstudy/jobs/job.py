@@ -1,7 +1,8 @@
 """One job, and the receipt that says whether its outputs can be trusted.
 
 A job's log is its receipt. After success it holds the job's fingerprint and a digest of each
-output; after failure, the cause. So one check serves Parquet, CSV, PDF and whole folders, and finds
+output, and of each file that a plug-in read; after failure, the cause.
+ So one check serves Parquet, CSV, PDF and whole folders, and finds
 a file that is stale, cut short or swapped for another.
 """
 
@@ -10,14 +11,16 @@ import shutil
 import sys
 import traceback
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from alstudy.errors import StudyError
 from alstudy.jobs.fingerprints import content_digest
+from alstudy.jobs.reads import watched
 
 
 class JobFailed(Exception):
@@ -49,7 +52,9 @@ class Job:
 
     def is_done(self) -> bool:
         try:
-            return _read(self.receipt) == self._receipt_text()
+            receipt = _read(self.receipt)
+            read = [line.partition("  ")[2] for line in receipt.split("\n")[1:-2]]
+            return receipt == self._receipt_text(read[len(self.outputs) :])
         except OSError:
             return False
 
@@ -78,13 +83,15 @@ class Job:
             if action is None:
                 module, _, name = self.action.partition(":")
                 action = getattr(import_module(module), name)
-            action(*drafts, **self.arguments)
+            runs_users_code = any(source.endswith(".py") for source in self.sources)
+            with watched([*self.sources]) if runs_users_code else nullcontext([]) as read:
+                action(*drafts, **self.arguments)
             for source, expected in self.sources.items():
                 if content_digest(source) != expected:
                     raise StudyError(f"{source} changed while the workflow ran; run it again")
             for draft, output in zip(drafts, self.outputs, strict=True):
                 draft.replace(output)
-            Path(self.receipt).write_text(self._receipt_text(), encoding="utf-8")
+            Path(self.receipt).write_text(self._receipt_text(read), encoding="utf-8")
         except Exception as error:
             for draft in drafts:
                 with suppress(OSError):
@@ -101,9 +108,13 @@ class Job:
             print(message, file=sys.stderr)
         return JobFailed(message)
 
-    def _receipt_text(self) -> str:
-        lines = [f"{content_digest(output)}  {output}\n" for output in self.outputs]
-        return f"{self.fingerprint}\n{''.join(lines)}"
+    def _receipt_text(self, read: list[str]) -> str:
+        lines = [f"{content_digest(output)}  {output}" for output in self.outputs]
+        lines += [f"{_first_digest(path)}  {path}" for path in read]
+        return "\n".join([self.fingerprint, *lines, "done\n"])
+
+
+_first_digest = cache(content_digest)  # thousands of jobs may read one large file
 
 
 def _read(path: str) -> str:

@@ -12,6 +12,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 PER_JOB = {"job_info", "job_started", "job_finished", "shellcmd"}
 CHATTER = ("Select jobs to execute", "Trying to restart", "Shutting down", "Exiting because")
 EXPLAINED = ("JobFailed", "CalledProcessError", "ShutdownExecutorError", "At least one job")
+FAILURES_SHOWN = 10
 SECONDS_BETWEEN_LINES = 10  # where there is no terminal to redraw
 
 
@@ -25,7 +26,7 @@ class ProgressFilter(logging.Filter):
         self.bar = Progress(*columns, console=self.console, refresh_per_second=2)
         self.task = self.bar.add_task("starting", total=None)
         self.began = self.printed = time.monotonic()
-        self.failed = False
+        self.failures = 0
         if self.console.is_terminal:
             self.bar.start()
 
@@ -47,6 +48,8 @@ class ProgressFilter(logging.Filter):
     def close(self) -> None:
         if self.bar.live.is_started:
             self.bar.stop()
+        if (more := self.failures - FAILURES_SHOWN) > 0:
+            self.console.print(f"{more} more jobs failed; their logs are in results/receipts.")
 
     def _advance(self, done: int, total: int) -> None:
         now = time.monotonic()
@@ -58,6 +61,9 @@ class ProgressFilter(logging.Filter):
             self.console.print(f"{done} of {total} jobs done, {left} left")
 
     def _report_failure(self, rule: str, logs: list[str], message: str | None) -> None:
+        self.failures += 1
+        if self.failures > FAILURES_SHOWN:
+            return
         cause = ""
         with suppress(OSError, IndexError):
             cause = Path(logs[0]).read_text(encoding="utf-8").partition("\n")[0]

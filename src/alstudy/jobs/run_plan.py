@@ -88,6 +88,26 @@ class RunPlan:
             cells[cell] = borrowed if same else own
         return cells
 
+    @property
+    def single_runs(self) -> dict[tuple[str, str, str], list[Job]]:
+        return self.runs
+
+    @cached_property
+    def bundles(self) -> dict[tuple[str, str, str], Job]:
+        """By cell, the job whose one file holds all its runs."""
+        return {
+            cell: jobs[0]
+            if len(jobs) == 1
+            else make_job(
+                f"Joining the runs of {', '.join(cell)}",
+                "runs:write_bundle",
+                ["/".join([self.folder, "bundles", *map(to_path, cell)]) + ".npy"],
+                {"files": [job.outputs[0] for job in jobs]},
+                after=jobs,
+            )
+            for cell, jobs in self.runs.items()
+        }
+
     def classifier(self, dataset: str, name: str) -> tuple[dict[str, Any], tuple[str, str] | None]:
         """Its spec, and for a tuned one the search's file and which point to pick."""
         part = self.study.classifiers[name]

@@ -85,6 +85,11 @@ def write_runs(
         np.save(file, records)
 
 
+def write_bundle(out: Path, files: list[str]) -> None:
+    with out.open("wb") as file:
+        np.save(file, np.concatenate([np.load(path) for path in files]))
+
+
 def tuned(classifier: dict[str, Any], search: tuple[str, str] | None) -> dict[str, Any]:
     """The classifier at the grid point that `search`, a (file, pick), chooses."""
     if search is None:

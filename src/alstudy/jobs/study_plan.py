@@ -25,12 +25,12 @@ class StudyPlan(RunPlan):
 
     @cached_property
     def curves(self) -> Job:
-        cells = [(cell, [job.outputs[0] for job in jobs]) for cell, jobs in self.runs.items()]
+        cells = [(cell, job.outputs[0]) for cell, job in self.bundles.items()]
         return self._job(
             "curves:write_curves",
             ["curves.parquet", "runs.csv", "timings.csv"],
             {"cells": cells},
-            after=[job for jobs in self.runs.values() for job in jobs],
+            after=list(self.bundles.values()),
             outdates=[f"{self.folder}/{name}.csv" for name in self.absent],
         )
 

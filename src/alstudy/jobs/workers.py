@@ -11,6 +11,7 @@ from contextlib import suppress
 
 import loky
 import psutil
+from threadpoolctl import threadpool_limits
 
 from alstudy.jobs.job import Job, JobFailed
 
@@ -26,7 +27,7 @@ class Workers:
         self.count = 1
         self._shared: loky.ProcessPoolExecutor | None = None
         self._open: set[loky.ProcessPoolExecutor] = set()
-        self._lock = threading.Lock()
+        self._lock, self._retrying = threading.Lock(), threading.Lock()
         self._stopped = False
 
     def perform(self, job: Job) -> None:
@@ -40,15 +41,14 @@ class Workers:
                     self._shared = None
 
         # One death breaks the pool for every job in it. Alone, only the culprit dies again.
-        alone = self._start(1)
-        try:
-            alone.submit(job.perform).result()
-        except BrokenProcessPool as error:
-            cause = "its worker process died, twice; it crashed or ran out of memory"
-            raise job.failure(cause, str(error)) from None
-        finally:
-            self._open.discard(alone)
-            alone.shutdown()
+        with self._retrying, self._start(1) as alone:
+            try:
+                alone.submit(job.perform).result()
+            except BrokenProcessPool as error:
+                cause = "its worker process died, twice; it crashed or ran out of memory"
+                raise job.failure(cause, str(error)) from None
+            finally:
+                self._open.discard(alone)
 
     def stop(self) -> None:
         self._stopped = True
@@ -81,6 +81,13 @@ def spread(tasks: list[Callable[[], None]], cores: int) -> None:
     with start_pool(count) as pool:
         for future in [pool.submit(task) for task in tasks]:
             future.result()
+
+
+def perform_on_node(job: Job) -> None:
+    """A cluster's job is a process of its own, with one core of a node that has many."""
+    os.environ.update(ONE_THREAD)
+    with threadpool_limits(1):
+        job.perform()
 
 
 def perform_in_script(action: Callable[..., None], job: Job, workflow: int) -> None:
