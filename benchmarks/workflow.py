@@ -72,7 +72,7 @@ def _timed(folder: Path, *command: str | Path) -> float:
 
 
 def _write_empty_workflow(folder: Path) -> None:
-    """The shipped rules and profile. Even a script's job is only a call that touches its outputs."""
+    """The shipped rules and profile. Even a script's job only touches its outputs."""
     for name in ("workflow", "profiles", "envs"):
         shutil.copytree(ROOT / name, folder / name)
     shutil.copy(ROOT / "Snakefile", folder)

@@ -3,6 +3,7 @@
 import inspect
 import tomllib
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import cache, partial
@@ -14,6 +15,7 @@ from alstudy import plugins
 from alstudy.classifiers.interface import Factory
 from alstudy.errors import StudyError, suggest
 from alstudy.options import checked
+from alstudy.randomness import Seed
 
 Kind = Literal["datasets", "classifiers", "strategies"]
 
@@ -75,6 +77,17 @@ def module_of(kind: Kind, name: str) -> str:
 def builtin(kind: Kind, name: str) -> Any:
     module, _, attribute = BUILTIN[kind][name]["code"].partition(":")
     return getattr(import_module(module), attribute)
+
+
+def isolation(
+    seed: Seed, classifier: Any = None, strategy: Any = None
+) -> AbstractContextManager[None]:
+    """Users' code may keep global state; built-ins keep none, and are spared the cost."""
+    given: dict[Kind, Any] = {"classifiers": classifier, "strategies": strategy}
+    foreign = [s for kind, s in given.items() if s is not None and not is_builtin(kind, s)]
+    if not foreign:
+        return nullcontext()
+    return plugins.isolated([source for source in foreign if isinstance(source, str)], seed)
 
 
 def classifier(source: Any, options: dict[str, Any]) -> Factory:

@@ -255,11 +255,14 @@ class Config:
     def _part(self, kind: Kind, name: str, settings: Settings, study: Keys) -> Part:
         """A study's `options` for a name also reach whatever is built on that name."""
         lineage = self._lineage(kind, name, (kind, name))
-        source, options, origins = lineage[-1][0], {}, {}
+        source = lineage[-1][0]
+        options: dict[str, Any] = {}
+        origins: dict[str, Keys] = {}
         for ancestor, entry in reversed(lineage):
-            layers = [(entry, (kind, ancestor))]
-            layers.append((settings.options.get(ancestor, {}), (*study, "options", ancestor)))
-            for layer, keys in layers:
+            for layer, keys in (
+                (entry, (kind, ancestor)),
+                (settings.options.get(ancestor, {}), (*study, "options", ancestor)),
+            ):
                 if isinstance(options.get("grid"), dict):  # a fixed value ends its tuning
                     options["grid"] = {k: v for k, v in options["grid"].items() if k not in layer}
                 options |= _with_numbers(layer)

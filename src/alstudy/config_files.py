@@ -69,11 +69,11 @@ def locate(files: Sequence[Path], keys: Keys) -> str:
     return ": ".join(filter(None, [place, dotted])) or "config"
 
 
-def _tree(path: Path) -> yaml.Node:
+def _tree(path: Path) -> yaml.Node | None:
     return yaml.compose(path.read_bytes(), yaml.CSafeLoader)
 
 
-def _refuse_repeats(path: Path, node: yaml.Node, visited: set[int]) -> None:
+def _refuse_repeats(path: Path, node: yaml.Node | None, visited: set[int]) -> None:
     """YAML lets the second of two equal keys win without a word."""
     if not isinstance(node, yaml.MappingNode) or id(node) in visited:
         return

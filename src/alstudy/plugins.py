@@ -1,6 +1,7 @@
 """Loading users' code, and saying where it failed."""
 
 import random
+import site
 import sys
 import sysconfig
 import traceback
@@ -16,11 +17,8 @@ import numpy as np
 from alstudy.errors import StudyError
 from alstudy.randomness import Purpose, Seed, integer_seed
 
-LIBRARIES = (
-    sysconfig.get_path("stdlib"),
-    sysconfig.get_path("purelib"),
-    str(Path(__file__).parent),
-)
+INSTALLED = (*site.getsitepackages(), site.getusersitepackages())
+LIBRARIES = (*INSTALLED, sysconfig.get_path("stdlib"), str(Path(__file__).parent))
 
 
 class PluginError(StudyError):

@@ -1,7 +1,6 @@
 """The one active-learning loop."""
 
 from collections.abc import Hashable
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from time import perf_counter
 from typing import Any
@@ -68,34 +67,31 @@ def simulate(
         arguments.whole("seed", part, 0)
     if max_candidates is not None:
         arguments.whole("max_candidates", max_candidates, batch_size)
-    if budget > len(pool) - len(start):
-        unlabelled = len(pool) - len(start)
-        raise StudyError(f"the budget of {budget} is past the pool's {unlabelled} unlabelled rows")
+    if budget > (available := len(pool) - len(start)):
+        raise StudyError(f"the budget of {budget} is past the pool's {available} unlabelled rows")
     if not 0 <= label_noise < 1:
         raise StudyError(f"label_noise must be a share from 0 to below 1, not {label_noise!r}")
 
+    # From here on rows are numbered within the fold: the pool, then the test rows.
+    features = X.take(np.concatenate([pool, test]), axis=0)
+    given = Pool(features[: len(pool)], seed, {} if shared is None else shared)
+    test_rows, truth = np.arange(len(pool), len(features)), y[test]
+    answers = oracle.answers(y[pool], classes, label_noise, seed)
+    sampler = stream(seed, Purpose.CANDIDATES) if max_candidates else None
+
+    # order[:known] is labelled, in order of purchase; the rest keep their random order.
+    order = oracle.pool_order(len(pool), seed)
+    if len(start):
+        move_to_front(order, np.argsort(order)[start])
+    labels, measures = np.empty(len(start) + budget, dtype=np.int64), np.empty((budget + 1, 3))
+    known, new, choosing, learning = 0, len(start), 0.0, 0.0
+
     learner = catalogue.unfold("classifiers", classifier)
     chooser = catalogue.unfold("strategies", strategy)
-    with isolation(seed, classifiers=learner[0], strategies=chooser[0]):
+    with catalogue.isolation(seed, classifier=learner[0], strategy=chooser[0]):
         factory, picker = catalogue.classifier(*learner), catalogue.strategy(*chooser)
-
-        # From here on rows are numbered within the fold: the pool, then the test rows.
-        features = X.take(np.concatenate([pool, test]), axis=0)
-        given = Pool(features[: len(pool)], seed, {} if shared is None else shared)
         model = factory(Rows(features, classes, given))
         view = View(given, classes, model, factory, budget)
-        test_rows, truth = np.arange(len(pool), len(features)), y[test]
-        answers = oracle.answers(y[pool], classes, label_noise, seed)
-        sampler = stream(seed, Purpose.CANDIDATES) if max_candidates else None
-
-        # order[:known] is labelled, in order of purchase; the rest keep their random order.
-        order = oracle.pool_order(len(pool), seed)
-        if len(start):
-            move_to_front(order, np.argsort(order)[start])
-        labels = np.empty(len(start) + budget, dtype=np.int64)
-        measures = np.empty((budget + 1, 3))
-        known, new, choosing, learning = 0, len(start), 0.0, 0.0
-
         while True:
             began = perf_counter()
             for row in order[known : known + new].tolist():
@@ -122,23 +118,18 @@ def simulate(
 
     test_columns = np.ascontiguousarray(features[len(pool) :].T)
     distances = mean_nearest_distances(test_columns, features[order[:known]])
+    accuracy, balanced_accuracy, macro_f1 = np.ascontiguousarray(measures.T)
     return Run(
-        pool[order[len(start) : known]],
-        *np.ascontiguousarray(measures.T),
+        queried=pool[order[len(start) : known]],
+        accuracy=accuracy,
+        balanced_accuracy=balanced_accuracy,
+        macro_f1=macro_f1,
         min_distance=distances[len(start) :],
         classes_seen=len(set(labels.tolist())),
         choosing_seconds=choosing,
         learning_seconds=learning,
         troubled_fits=model.troubled_fits,
     )
-
-
-def isolation(seed: Seed, **sources: Any) -> AbstractContextManager[None]:
-    """Users' code may keep global state; built-ins keep none, and are spared the cost."""
-    foreign = [s for kind, s in sources.items() if not catalogue.is_builtin(kind, s)]
-    if not foreign:
-        return nullcontext()
-    return plugins.isolated([source for source in foreign if isinstance(source, str)], seed)
 
 
 def _choose(strategy: catalogue.Strategy, view: View, count: int, batched: bool) -> Indices:

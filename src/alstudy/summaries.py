@@ -31,9 +31,11 @@ def workload(plan: "Plan") -> str:
     for study in plan.selected:
         runs = len(study.runs) // len(study.shapes) * study.settings.seeds
         runs *= sum(shape.folds for shape in study.shapes.values())
-        jobs = counted(sum(map(len, study.runs.values())), "job")
+        simulations = counted(sum(map(len, study.runs.values())), "job")
         variants = f", and {counted(len(study.variants), 'variant')}" if study.variants else ""
-        lines.append(f"Study {study.study.name}: {counted(runs, 'run')} in {jobs}{variants}.")
+        lines.append(
+            f"Study {study.study.name}: {counted(runs, 'run')} in {simulations}{variants}."
+        )
     jobs = plan.jobs()
     done = sum(job.is_done() for job in jobs)
     total = f"All is in order: {len(jobs):,} jobs up to the report, {done:,} of them done."

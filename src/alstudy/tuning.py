@@ -14,7 +14,6 @@ from alstudy.data.scaling import Scale, prepared
 from alstudy.measures import measure
 from alstudy.pool import Pool
 from alstudy.randomness import Purpose, stream
-from alstudy.simulation import isolation
 
 FOLDS = 5
 MAX_ROWS = 2_000  # of a larger tuning set a sample is searched: kernel methods are quadratic
@@ -54,7 +53,7 @@ def search(
         X = prepared(dataset, train, scale)[np.concatenate([train, test])]
         pool = Pool(X[: len(train)], fold, {})
         for index, point in enumerate(points):
-            with isolation(fold, classifiers=source):
+            with catalogue.isolation(fold, classifier=source):
                 factory = catalogue.classifier(source, options | point)
                 model = factory(Rows(X, len(dataset.classes), pool))
                 for row, label in enumerate(dataset.y[train].tolist()):

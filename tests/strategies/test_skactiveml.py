@@ -5,9 +5,10 @@ from skactiveml import pool
 
 from alstudy import StudyError, simulate
 
-NAMES = """RandomSampling UncertaintySampling ProbabilisticAL EpistemicUncertaintySampling MonteCarloEER
-ValueOfInformationEER QueryByCommittee Quire FourDs GreedySamplingX DiscriminativeAL BatchBALD Clue
-DropQuery CoreSet TypiClust Badge ProbCover ContrastiveAL GreedyBALD Falcun MaxHerding"""
+NAMES = """RandomSampling UncertaintySampling ProbabilisticAL EpistemicUncertaintySampling
+MonteCarloEER ValueOfInformationEER QueryByCommittee Quire FourDs GreedySamplingX DiscriminativeAL
+BatchBALD Clue DropQuery CoreSet TypiClust Badge ProbCover ContrastiveAL GreedyBALD
+Falcun MaxHerding"""
 
 
 @pytest.mark.parametrize("name", NAMES.split())

@@ -1,4 +1,4 @@
-"""After each edit, exactly the runs that it touches are redone, and the outcome is a clean build's."""
+"""An edit redoes exactly the runs that it touches, and the outcome is a clean build's."""
 
 import os
 import re

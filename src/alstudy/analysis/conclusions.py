@@ -21,7 +21,7 @@ MARGIN = "simple_margin"
 
 
 class Cells:
-    """Looks values up as (datasets, kernels) arrays. Raises KeyError for a cell that was not run."""
+    """Looks values up as (datasets, kernels) arrays. A cell that was not run is a KeyError."""
 
     def __init__(self, table: pd.DataFrame) -> None:
         self.table = table.set_index(CELL).to_dict()
@@ -84,7 +84,7 @@ def margin_leads_late(cells: Cells) -> tuple[bool, str]:
 
 def random_wins_on_noisy_data(cells: Cells) -> tuple[bool, str]:
     behind = np.delete(cells.lead("area", ("abalone", "haberman")) < 0, 0)  # abalone's laplacian
-    return behind.all(), f"in {behind.sum()} of {behind.size} cases"
+    return bool(behind.all()), f"in {behind.sum()} of {behind.size} cases"
 
 
 def no_kernel_is_always_best(cells: Cells) -> tuple[bool, str]:

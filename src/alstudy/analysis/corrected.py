@@ -30,9 +30,9 @@ def corrected(vectors: pd.DataFrame, test_to_pool: dict[str, float], alpha: floa
         if gaps.shape[2] > 1:  # on one fixed split the correction falls far short
             tests.append((key, "new_data", gaps.reshape(len(names), -1), test_to_pool[dataset]))
         pooled[classifier, labels].append(gaps.mean(axis=(1, 2)))
-    for shared, means in pooled.items():
-        if len(means) == len(test_to_pool) >= FEWEST_DATASETS:
-            tests.append((("all", *shared), "new_data", np.column_stack(means), 0.0))
+    for shared, by_dataset in pooled.items():
+        if len(by_dataset) == len(test_to_pool) >= FEWEST_DATASETS:
+            tests.append((("all", *shared), "new_data", np.column_stack(by_dataset), 0.0))
 
     rows = []
     for key, scope, samples, overlap in tests:

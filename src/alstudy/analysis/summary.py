@@ -7,7 +7,7 @@ from alstudy.analysis.vectors import CELL
 
 
 def summary(means: pd.DataFrame, runs: pd.DataFrame) -> pd.DataFrame:
-    """`labels_to_match_random` is where the mean curve first reaches random sampling's last value."""
+    """`labels_to_match_random` is where the mean curve first reaches random's last value."""
     by_cell = means[means.labels > 0].groupby(CELL, sort=False)
     table = by_cell.agg(
         area=("score", "mean"), final=("score", "last"), distance=("distance", "last")

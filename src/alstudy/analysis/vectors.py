@@ -51,11 +51,13 @@ def differences(vectors: pd.DataFrame) -> Iterator[tuple[str, str, str, Floats]]
     """For each dataset, classifier and `labels`, the (pairs, seeds, folds) paired differences."""
     strategies = pd.Index(vectors.strategy.unique())
     first, second = np.triu_indices(len(strategies), 1)
-    for key, group in vectors.groupby(["dataset", "classifier", "labels"], sort=False):
+    for (dataset, classifier, labels), group in vectors.groupby(
+        ["dataset", "classifier", "labels"], sort=False
+    ):
         seed, fold = group.seed.to_numpy(), group.fold.to_numpy()
         scores = np.full((len(strategies), seed.max() + 1, fold.max() + 1), np.nan)
         scores[strategies.get_indexer(group.strategy), seed, fold] = group.score.to_numpy()
-        yield *key, np.round(scores[first] - scores[second], DECIMALS)
+        yield dataset, classifier, labels, np.round(scores[first] - scores[second], DECIMALS)
 
 
 def outcome(direction: float, significant: bool) -> str:

@@ -11,10 +11,10 @@ Judgement = tuple[str, str, str, str, bool | None, bool | None, str]
 
 
 def verdicts(judgements: Iterable[Judgement], as_published: bool) -> pd.DataFrame:
-    """A study with other settings than the published ones agrees or differs, but replicates nothing."""
+    """Under other settings than the published ones a study may agree, but replicates nothing."""
     words = ("replicates", "does not replicate") if as_published else ("agrees", "differs")
     rows = []
     for *claim, theirs, ours, evidence in judgements:
         verdict = "no verdict" if None in (theirs, ours) else words[theirs != ours]
-        rows.append((*claim, OUTCOMES[theirs], OUTCOMES[ours], evidence, verdict))  # type: ignore[index]
+        rows.append((*claim, OUTCOMES[theirs], OUTCOMES[ours], evidence, verdict))
     return pd.DataFrame(rows, columns=COLUMNS)

@@ -61,7 +61,7 @@ class Leaf:
             gains = _entropy(self.weights) - (sizes * _entropy(branches)).sum(axis=1)
             gains[sizes.min(axis=1) <= SMALLEST_BRANCH] = -np.inf
             best = gains.argmax()
-            splits.append((gains[best], feature, thresholds[best, 0], branches[best]))
+            splits.append((gains[best], int(feature), thresholds[best, 0], branches[best]))
         return splits
 
 

@@ -11,7 +11,6 @@ from alstudy.config import Config, Study
 from alstudy.data import folds
 from alstudy.data.dataset import Dataset
 from alstudy.pool import Pool
-from alstudy.simulation import isolation
 
 PICTURED_CLASSES = 8
 
@@ -86,7 +85,7 @@ def check_parts(config: Config, study: Study, shapes: dict[str, Shape]) -> None:
     X = np.eye(2)
     without_decision = []
     for name, part in study.classifiers.items():
-        with config.about(part.keys), isolation(0, classifiers=part.source):
+        with config.about(part.keys), catalogue.isolation(0, classifier=part.source):
             options = part.options | {key: values[0] for key, values in part.grid.items()}
             if not catalogue.classifier(part.source, options)(
                 Rows(X, 2, Pool(X, 0, {}))
@@ -94,7 +93,7 @@ def check_parts(config: Config, study: Study, shapes: dict[str, Shape]) -> None:
                 without_decision.append(name)
 
     for name, part in study.strategies.items():
-        with config.about(part.keys), isolation(0, strategies=part.source):
+        with config.about(part.keys), catalogue.isolation(0, strategy=part.source):
             strategy = catalogue.strategy(part.source, part.options)
             if catalogue.is_builtin("strategies", part.source):
                 module = sys.modules[catalogue.module_of("strategies", part.source)]

@@ -4,7 +4,6 @@ import ast
 import hashlib
 import importlib.util
 import json
-import site
 import sys
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -12,10 +11,9 @@ from importlib import metadata
 from importlib.machinery import PathFinder
 from pathlib import Path
 
-from alstudy.plugins import split_file
+from alstudy.plugins import INSTALLED, split_file
 
 PACKAGE = Path(__file__).parents[1]
-INSTALLED = (*site.getsitepackages(), site.getusersitepackages())
 PLUMBING = {
     "pydantic",
     "pooch",

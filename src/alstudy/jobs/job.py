@@ -11,7 +11,7 @@ import shutil
 import sys
 import traceback
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
@@ -83,8 +83,7 @@ class Job:
             if action is None:
                 module, _, name = self.action.partition(":")
                 action = getattr(import_module(module), name)
-            runs_users_code = any(source.endswith(".py") for source in self.sources)
-            with watched([*self.sources]) if runs_users_code else nullcontext([]) as read:
+            with watched([*self.sources]) as read:
                 action(*drafts, **self.arguments)
             for source, expected in self.sources.items():
                 if content_digest(source) != expected:

@@ -1,7 +1,6 @@
 """Which files a user's code reads while it runs: weights, say, or a module imported by name."""
 
 import os
-import site
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -9,16 +8,23 @@ from functools import cache
 from importlib.util import source_from_cache
 from pathlib import Path
 
-from alstudy.jobs.fingerprints import PACKAGE
+from alstudy.plugins import LIBRARIES
 
-NOT_THE_USERS = (sys.prefix, sys.base_prefix, site.getuserbase(), PACKAGE, "/proc", "/sys", "/dev")
+NOT_THE_USERS = (*LIBRARIES, "results", "/proc", "/sys", "/dev")
+NUMBA_CACHE = (".nbi", ".nbc")
 
 _watchers: list[dict[str, bool]] = []  # each maps a path to whether it was only read
 
 
 @contextmanager
 def watched(known: list[str]) -> Iterator[list[str]]:
-    """On exit the list holds the files that were read and not written, but for the `known`."""
+    """On exit the list holds the files that were read and not written, but for the `known`.
+
+    Those are the user's files that the job is planned with. Without code among them, none runs.
+    """
+    if not any(name.endswith(".py") for name in known):
+        yield []
+        return
     _listen()
     opened: dict[str, bool] = {}
     files: list[str] = []
@@ -27,12 +33,16 @@ def watched(known: list[str]) -> Iterator[list[str]]:
         yield files
     finally:
         _watchers.pop()
-    ignored = [Path(path).resolve() for path in (*NOT_THE_USERS, "results", *known)]
+    ignored = [Path(path).resolve() for path in (*NOT_THE_USERS, *known)]
     for name in sorted(name for name, only_read in opened.items() if only_read):
         with suppress(ValueError):
             name = source_from_cache(name) if name.endswith(".pyc") else name
         path = Path(name).resolve()
-        if path.is_file() and not any(map(path.is_relative_to, ignored)):
+        if (
+            path.is_file()
+            and path.suffix not in NUMBA_CACHE
+            and not any(map(path.is_relative_to, ignored))
+        ):
             files.append(os.path.relpath(name))
 
 

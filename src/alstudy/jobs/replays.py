@@ -11,7 +11,6 @@ from alstudy.classifiers.interface import Rows
 from alstudy.data.scaling import Scale
 from alstudy.jobs.runs import Fold, tuned
 from alstudy.pool import Pool
-from alstudy.simulation import isolation
 
 MESH = 72
 HEAT_BINS = 24
@@ -60,11 +59,12 @@ def write_replay(
     for c, spec in enumerate(classifiers):
         source, options = catalogue.unfold("classifiers", tuned(*spec))
         for s, everywhere in enumerate(bought[c]):
-            counts = np.histogram2d(*positions[everywhere].T[::-1], HEAT_BINS, [(0, 1)] * 2)[0]
+            x, y = positions[everywhere].T
+            counts = np.histogram2d(y, x, HEAT_BINS, [(0, 1)] * 2)[0]
             heat[c, s] = counts / len(everywhere)
             labelled = np.concatenate([fold.initial, everywhere[:budget]])
             rows = Rows(np.vstack([fold.X[labelled], mesh]), classes, pool)
-            with isolation(seed, classifiers=source):
+            with catalogue.isolation(seed, classifier=source):
                 model = catalogue.classifier(source, options)(rows)
                 for row, label in enumerate(answers[labelled].tolist()):
                     model.learn(row, label)

@@ -63,7 +63,7 @@ class RunPlan:
         ):
             if not part.grid:
                 continue
-            search = {"source": part.source, "options": part.options}
+            search: dict[str, Any] = {"source": part.source, "options": part.options}
             search["points"] = tuning.grid_points(part.grid)
             file = f"{slug(part.source.rpartition('.')[2][-40:])}-{digest(search)[:8]}.json"
             search |= self.settings.model_dump(include={"scale", "tuning_share"})

@@ -102,7 +102,7 @@ def record_type(budget: int) -> np.dtype:
         [(name, "<i4") for name in ("seed", "fold", "pool_rows", "test_rows")]
         + [("missed_class", "?"), ("found_hidden", "?"), ("troubled_fits", "<i4")]
         + [("choosing_seconds", "<f8"), ("learning_seconds", "<f8"), ("queried", "<i4", (budget,))]
-        + [(curve, "<f8", (budget + 1,)) for curve in CURVES]  # type: ignore[operator]
+        + [(curve, "<f8", (budget + 1,)) for curve in CURVES]
     )
 
 

@@ -1,6 +1,7 @@
 """The figures that sum a study up: ranks, published against ours, and a sweep."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -60,7 +61,8 @@ def published_against_ours(
     with style.drawing(path, 5.2, 3.6) as figure:
         axes = figure.add_axes((0.11, 0.12, 0.58, 0.84), xlim=(-3, 103), ylim=(-3, 103))
         ends = np.array([-3, 103])
-        handles, labels = [], []
+        handles: list[Any] = []
+        labels = []
         if noise is not None:
             handles.append(axes.fill_between(ends, ends - noise, ends + noise, color="#e4e4e4"))
             labels.append("the original's\nrun-to-run noise")
@@ -68,7 +70,7 @@ def published_against_ours(
             axes.set(xlim=(low - 4, high + 4), ylim=(low - 4, high + 4))
         axes.plot(ends, ends, color=style.GREY, linewidth=0.6)
         for i, (name, group) in enumerate(cells.groupby("group", sort=False)):
-            look = {
+            look: dict[str, Any] = {
                 "marker": MARKERS[i % 8],
                 "color": style.CLASS_COLOURS[i % 8],
                 "markersize": 4.5,
@@ -82,7 +84,7 @@ def published_against_ours(
 
 
 def claims_by_variant(path: Path, verdicts: pd.DataFrame) -> None:
-    """A square for each claim and variant, filled where the claim holds; the published row first."""
+    """A square for each claim and variant, filled where it holds; the published row first."""
     verdicts = verdicts.fillna({"classifier": ""})
     keys = ["claim", "classifier"]
     ours = verdicts.pivot_table("ours", "variant", keys, "first", sort=False)
@@ -96,7 +98,7 @@ def claims_by_variant(path: Path, verdicts: pd.DataFrame) -> None:
         x, y = np.arange(grid.shape[1]) + 0.6 * claims[0], np.arange(len(grid)) + 0.4
         y[0] = 0
         for (row, column), outcome in np.ndenumerate(grid.fillna("untested").to_numpy()):
-            corner = (x[column] - 0.42, y[row] - 0.4)
+            corner = (float(x[column]) - 0.42, float(y[row]) - 0.4)
             axes.add_artist(
                 Rectangle(
                     corner, 0.84, 0.8, facecolor=fills[outcome], edgecolor=style.GREY, linewidth=0.5

@@ -17,7 +17,7 @@ DISTANCE = "mean min. distance"
 
 
 def learning_and_distance(path: Path, means: pd.DataFrame, measure: str) -> None:
-    """For one dataset, a row for each classifier: its learning curves beside its distance curves."""
+    """For one dataset, a row for each classifier: learning curves beside distance curves."""
     looks = style.lines(list(means.strategy.unique()))
     cells = list(means.groupby("classifier", sort=False))
     top, row_height = (

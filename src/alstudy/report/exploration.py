@@ -6,6 +6,7 @@ All panels lie on one pair of axes, a unit square each: many small axes take ten
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from contourpy import contour_generator
@@ -24,6 +25,7 @@ PANEL = 1.5  # inches
 STEP = 1.04  # from one panel to the next, in panels
 NUMBERED = 99  # labels, past which the numbers no longer fit their discs
 COLOURS = np.array([to_rgb(colour) for colour in style.CLASS_COLOURS])
+BOXED = {"marker": "s", "markeredgecolor": style.INK}
 SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]])
 
 
@@ -49,7 +51,7 @@ def exploration(path: Path, replay: Replay, strategies: list[str], title: str) -
     key = {f"class {name}": _disc(COLOURS[c]) for c, name in enumerate(replay.classes)}
     key["boundary"] = {"color": style.INK, "linewidth": 0.9}
     if len(replay.initial):
-        key["initial label"] = _disc("white") | {"marker": "s", "markeredgecolor": style.INK}
+        key["initial label"] = _disc("white", 5, **BOXED)
     if len(replay.hidden):
         key["hidden cluster"] = {"color": style.INK, "linestyle": style.DOTTED, "linewidth": 0.9}
     columns, rows = len(replay.budgets) + 1, len(strategies)
@@ -63,7 +65,9 @@ def exploration(path: Path, replay: Replay, strategies: list[str], title: str) -
         )
         axes.set_axis_off()
         axes.set_autoscale_on(False)
-        corners = STEP * np.stack(np.meshgrid(np.arange(columns), np.arange(rows)[::-1]), axis=-1)
+        corners: Any = STEP * np.stack(
+            np.meshgrid(np.arange(columns), np.arange(rows)[::-1]), axis=-1
+        )
         _regions(axes, replay, corners)
         _labels(axes, replay, corners[:, :-1])
         axes.add_collection(
@@ -71,8 +75,10 @@ def exploration(path: Path, replay: Replay, strategies: list[str], title: str) -
         )
         for corner in corners.reshape(-1, 2) if len(replay.hidden) else []:
             size = 6 * replay.hidden.std(axis=0)
-            ring = Ellipse(corner + replay.hidden.mean(axis=0), *size, fill=False, linewidth=0.9)
-            axes.add_artist(ring).set_linestyle(style.DOTTED)
+            centre = corner + replay.hidden.mean(axis=0)
+            axes.add_artist(
+                Ellipse(centre, *size, fill=False, linewidth=0.9, linestyle=style.DOTTED)
+            )
 
         headings = [*(f"{budget} labels" for budget in replay.budgets), "all runs' labels"]
         for heading, (x, y) in zip(headings, corners[0], strict=True):
@@ -101,7 +107,7 @@ def _regions(axes: Axes, replay: Replay, corners: Floats) -> None:
             for c in np.unique(winner[decided]):
                 lead = posterior[c] - np.where(winner == c, ranked[-2], ranked[-1])
                 lines = contour_generator(centres, centres, np.where(decided, lead, -1e-9)).lines(0)
-                boundaries += [line + corners[row, column] for line in lines]
+                boundaries += [np.asarray(line) + corners[row, column] for line in lines]
         y, x = pixels * (len(corners) - 1 - row), pixels * column
         canvas[y : y + mesh, x : x + mesh] = tint
     extent = (0, STEP * corners.shape[1], 0, STEP * corners.shape[0])
@@ -115,21 +121,22 @@ def _labels(axes: Axes, replay: Replay, corners: Floats) -> None:
     everywhere = corners.reshape(-1, 1, 2)
     for c in range(len(replay.classes)):
         pool = (everywhere + replay.points[replay.point_labels == c]).reshape(-1, 2)
-        axes.plot(*pool.T, **_disc(0.45 + 0.55 * COLOURS[c], 1.7) | {"markeredgewidth": 0})
+        axes.plot(*pool.T, **_disc(0.45 + 0.55 * COLOURS[c], 1.7, markeredgewidth=0))
         start = (everywhere + replay.initial[replay.initial_labels == c]).reshape(-1, 2)
         axes.plot(
             *start.T,
-            **_disc(COLOURS[c], 4.5) | {"marker": "s", "markeredgecolor": style.INK, "zorder": 4},
+            **_disc(COLOURS[c], 4.5, **BOXED),
+            zorder=4,
         )
 
     places, labels, numbers = [], [], []
     for row, column in np.ndindex(*corners.shape[:2]):
-        budget, before = replay.budgets[column], replay.budgets[column - 1] if column else 0
+        before, budget = [0, *replay.budgets.tolist()][column : column + 2]
         places.append(corners[row, column] + replay.picks[row, :budget])
         labels.append(replay.pick_labels[row, :budget])
         order = np.arange(1, budget + 1)
         numbers.append(np.where((order > before) & (budget <= NUMBERED), order, 0))
-    place, label, number = map(np.concatenate, (places, labels, numbers))
+    place, label, number = np.vstack(places), np.hstack(labels), np.hstack(numbers)
     for c in range(len(replay.classes)):
         axes.plot(*place[(label == c) & (number == 0)].T, **_disc(0.8 * COLOURS[c], 3.6), zorder=4)
 
@@ -145,9 +152,9 @@ def _labels(axes: Axes, replay: Replay, corners: Floats) -> None:
     axes.add_collection(discs, autolim=False)
 
 
-def _disc(colour: object, size: float = 5) -> dict[str, object]:
+def _disc(colour: object, size: float = 5, **more: object) -> dict[str, Any]:
     look = {"linestyle": "none", "marker": "o", "markersize": size, "markeredgewidth": 0.4}
-    return look | {"markerfacecolor": colour, "markeredgecolor": "white"}
+    return look | {"markerfacecolor": colour, "markeredgecolor": "white"} | more
 
 
 @cache

@@ -20,7 +20,7 @@ SPECIAL = {
     "<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}",
     "−": "$-$", "–": "--", "—": "---", "×": r"$\times$", "’": "'", "€": r"\texteuro{}",
 }  # fmt: skip
-GREEK = dict(zip("αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ", ["alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta", "iota", "kappa", "lambda", "mu", "nu", "xi", "pi", "rho", "sigma", "tau", "upsilon", "phi", "chi", "psi", "omega", "Gamma", "Delta", "Theta", "Lambda", "Xi", "Pi", "Sigma", "Phi", "Psi", "Omega"], strict=True))  # fmt: skip
+GREEK = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"  # those that TeX has a name for
 UNSET_LATIN = "ĦħĸĿŀŉŦŧſ"  # the letters up to U+017F that pdflatex has no glyph for
 
 
@@ -43,7 +43,8 @@ def _character(match: re.Match[str]) -> str:
     if character in SPECIAL:
         return SPECIAL[character]
     if character in GREEK:
-        return f"$\\{GREEK[character]}$"
+        name = unicodedata.name(character).split()[-1].replace("LAMDA", "LAMBDA")
+        return f"$\\{name.title() if character.isupper() else name.lower()}$"
     if character.isspace():
         return " "
     if " " < character < "\x7f" or ("¡" <= character <= "ſ" and character not in UNSET_LATIN):

@@ -88,10 +88,10 @@ def closeness(results: Results) -> list[str]:
     )
     return [
         f"We reach the published significance mark in {table.same.sum()} of {table.cells.sum()} "
-        f"comparisons. For scale, the original prints {len(noise)} comparisons twice, from separate "
-        f"runs; those agree on {noise.same.sum()} marks, and differ by {noise.gap.mean():.1f} points "
-        f"on average and {noise.gap.max():.1f} at most. Our mean gap is within that for {near}, and "
-        f"beyond it for {far}."
+        f"comparisons. For scale, the original prints {len(noise)} comparisons twice, from "
+        f"separate runs; those agree on {noise.same.sum()} marks, and differ by "
+        f"{noise.gap.mean():.1f} points on average and {noise.gap.max():.1f} at most. Our mean gap "
+        f"is within that for {near}, and beyond it for {far}."
     ]
 
 

@@ -14,7 +14,7 @@ from matplotlib.lines import Line2D
 from PIL import Image
 
 DPI = 130
-SETTINGS = {
+SETTINGS: dict[Any, Any] = {
     "font.size": 8, "axes.titlesize": 8, "legend.fontsize": 8, "legend.frameon": False,
     "xtick.labelsize": 7, "ytick.labelsize": 7, "xtick.major.size": 2.5, "ytick.major.size": 2.5,
     "axes.spines.top": False, "axes.spines.right": False, "axes.linewidth": 0.6,
@@ -38,9 +38,9 @@ LONG, DASH_DOT_DOT = (0, (8, 2)), (0, (4, 1, 1, 1, 1, 1))
 LINES = {
     "random": (GREY, DOTTED), "uncertainty": (RED, DASHED), "semi_random": (GREEN, DASH_DOT),
     "pal": (BLUE, SOLID), "pal_kfe": (SKY, LONG), "simple_margin": (RED, SOLID),
-    "xpal": ("#332288", DASH_DOT_DOT), "core_set": (ORANGE, DASH_DOT_DOT), "entropy": (PINK, DASHED),
-    "margin": (ORANGE, LONG), "committee": ("#999933", DASH_DOT), "density_weighted": (GREEN, LONG),
-    "error_reduction": ("#882255", DOTTED),
+    "xpal": ("#332288", DASH_DOT_DOT), "core_set": (ORANGE, DASH_DOT_DOT),
+    "entropy": (PINK, DASHED), "margin": (ORANGE, LONG), "committee": ("#999933", DASH_DOT),
+    "density_weighted": (GREEN, LONG), "error_reduction": ("#882255", DOTTED),
 }  # fmt: skip
 SPARE_COLOURS = [INK, "#AA4499", "#44AA99", "#997700", "#6699CC"]
 SPARE_DASHES = [DASH_DOT, DASH_DOT_DOT, LONG, SOLID]

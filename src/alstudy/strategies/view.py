@@ -112,5 +112,5 @@ class View:
 
 
 def _frozen(array: Array) -> Array:
-    array.setflags(False)  # write=False, at half the cost
+    array.setflags(write=False)
     return array
