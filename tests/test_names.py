@@ -6,17 +6,17 @@ from hypothesis import strategies as st
 from alstudy.names import from_path, slug, to_path
 from alstudy.report.latex import escape
 
-NAMES = st.text("aé 1%2F{}/.\\$_&<'\"-,=", min_size=1, max_size=8)
+NAMES = st.text("aé 1%2F{}/.\\$_&<>'\"-,=", min_size=1, max_size=8)
 
 
 @given(NAMES)
 def test_a_path_holds_any_name_and_gives_it_back(name):
     assert from_path(to_path(name)) == name
-    assert not re.search(r"[{}/\\$'\",=]|^\.", to_path(name))
+    assert not re.search(r"[{}>/\\$'\",=]|^\.", to_path(name))
 
 
 def test_ordinary_names_stay_as_they_are():
-    assert to_path("café & 5% <b>_x") == "café & 5% <b>_x"
+    assert to_path("café & 5% < b_x") == "café & 5% < b_x"
 
 
 @given(NAMES, NAMES)

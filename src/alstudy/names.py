@@ -5,8 +5,8 @@ import re
 import unicodedata
 from urllib.parse import unquote
 
-# Snakemake reads braces as wildcards, and a cluster passes paths through shells.
-UNSAFE = re.compile(r"[^\w .&<>+()%-]|%(?=[0-9A-Fa-f]{2})|^[. ]|[. ]$")
+# Snakemake reads {x} and <x> as variables, and a cluster passes paths through shells.
+UNSAFE = re.compile(r"[^\w .&<+()%-]|%(?=[0-9A-Fa-f]{2})|^[. ]|[. ]$")
 
 
 def to_path(name: str) -> str:

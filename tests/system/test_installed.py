@@ -43,7 +43,7 @@ def from_wheel(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def from_git(tmp_path_factory):
-    return installed(tmp_path_factory.mktemp("git"), f"alstudy[slurm] @ git+{ROOT.as_uri()}")
+    return installed(tmp_path_factory.mktemp("git"), f"alstudy[slurm] @ git+file://localhost{ROOT}")
 
 
 @pytest.mark.parametrize("source", ["from_wheel", "from_git"])
