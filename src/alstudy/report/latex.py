@@ -1,4 +1,4 @@
-"""Text and tables as LaTeX. A table needs booktabs, and a very wide one graphicx too."""
+"""Text and tables as LaTeX. A table needs booktabs alone."""
 
 import re
 import unicodedata
@@ -10,7 +10,7 @@ from alstudy.report.table import Heading, Row, Table
 from alstudy.shipped_files import ROOT
 
 ROWS_A_PAGE = 44
-WIDEST = 84  # characters of the smallest type that fit across an article's text
+NARROW = 70  # characters; a wider table gets smaller type
 WRAPPED = 24  # characters in a `p` column
 
 SPECIAL = {
@@ -67,13 +67,12 @@ def template(name: str) -> jinja2.Template:
 
 
 def render(table: Table, label: str) -> Latex:
-    width = _width(table)
+    narrow = _width(table) < NARROW
     return Latex(
         template("table.tex").render(
             caption=table.caption,
             label=Latex(label),
-            size=Latex(r"\small" if width < 70 else r"\footnotesize\setlength{\tabcolsep}{3pt}"),
-            shrink=width > WIDEST,
+            size=Latex(r"\small" if narrow else r"\footnotesize\setlength{\tabcolsep}{3pt}"),
             columns=table.columns.replace("m", "r").replace("p", "l"),
             header=[_line(row, table.columns) for row in table.header],
             pages=[
