@@ -89,6 +89,12 @@ def test_options_reach_what_is_built_on_a_name_but_yield_to_its_own(planned):
     ]
 
 
+def test_a_column_may_be_named_by_a_number_and_without_a_list(planned, tmp_path):
+    (tmp_path / "a.csv").write_text("x,z,2024\n" + "0.5,1,a\n0.7,2,b\n" * 30)
+    top = "datasets: {a: {type: table, path: a.csv, target: 2024, drop: z, header: 1}}"
+    assert planned(top, "datasets: a").selected[0].load("a").features == ("x",)
+
+
 def test_no_study_inherits_anothers_options(planned):
     assert planned("", SEEDS).selected[0].study.classifiers["parzen"].options == {"bandwidth": None}
 

@@ -15,7 +15,7 @@ from alstudy.catalogue import BUILTIN, SINGULAR, Kind
 from alstudy.config_files import Keys
 from alstudy.data.scaling import Scale
 from alstudy.errors import StudyError, suggest
-from alstudy.options import Count, OptionError, Positive, Share, checked, complaint
+from alstudy.options import Count, OptionError, Positive, Share, checked, complaint, listed
 
 KINDS: tuple[Kind, ...] = ("datasets", "classifiers", "strategies")
 RESERVED = {
@@ -46,16 +46,12 @@ def _initial(value: Any) -> int | str:
     raise ValueError("should be a number of labels or 'one_per_class'")
 
 
-def _listed(value: Any) -> Any:
-    return [value] if isinstance(value, str | int | float) else value
-
-
 def _entry(value: Any) -> Any:
     return {"type": value} if isinstance(value, str) else value
 
 
 Amount = Annotated[int | float, BeforeValidator(_amount)]
-Names = Annotated[list[str], BeforeValidator(_listed), Field(min_length=1)]
+Names = Annotated[list[str], BeforeValidator(listed), Field(min_length=1)]
 Entries = dict[str, Annotated[dict[str, Any], BeforeValidator(_entry)]]
 JobSize = Literal["cell", "fold"]
 
@@ -73,7 +69,7 @@ class Settings(Strict):
     seeds: Count = 10
     folds: Annotated[Count, Field(ge=2)] = 10
     budget: Amount = 40
-    checkpoints: Annotated[list[Amount], BeforeValidator(_listed)] = []
+    checkpoints: Annotated[list[Amount], BeforeValidator(listed)] = []
     scale: Scale = "pool"
     stratify: bool = True
     tuning_share: Share = 0.0
@@ -83,7 +79,7 @@ class Settings(Strict):
     max_candidates: Count | None = None
     measure: Literal["accuracy", "balanced_accuracy", "macro_f1"] = "accuracy"
     alpha: Annotated[Positive, Field(lt=1)] = 0.05
-    focus: Annotated[list[str], BeforeValidator(_listed)] = []
+    focus: Annotated[list[str], BeforeValidator(listed)] = []
     job_size: JobSize = "cell"
     options: dict[str, dict[str, Any]] = {}
     sweep: dict[str, dict[str, Any]] = {}

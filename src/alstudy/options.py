@@ -1,11 +1,11 @@
 """A built-in's options are its keyword-only parameters. This checks values against them."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args, get_origin
 
-from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError
+from pydantic import BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError
 
 from alstudy.errors import StudyError, suggest
 
@@ -14,6 +14,11 @@ def _not_a_flag(value: object) -> object:
     if isinstance(value, bool):
         raise ValueError("should be a number")
     return value
+
+
+def listed(value: object) -> object:
+    """One value may stand for a list of one."""
+    return [value] if isinstance(value, str | int | float) else value
 
 
 Number = Annotated[float, BeforeValidator(_not_a_flag), Field(allow_inf_nan=False)]
@@ -40,7 +45,10 @@ def parameters(function: Callable[..., Any]) -> dict[str, inspect.Parameter]:
 
 @cache
 def _adapter(function: Callable[..., Any], name: str) -> TypeAdapter[Any]:
-    return TypeAdapter(parameters(function)[name].annotation)
+    kind = parameters(function)[name].annotation
+    if any(get_origin(part) is Sequence for part in (kind, *get_args(kind))):
+        kind = Annotated[kind, BeforeValidator(listed)]
+    return TypeAdapter(kind, config=ConfigDict(coerce_numbers_to_str=True))
 
 
 def checked(function: Callable[..., Any], options: Mapping[str, Any]) -> dict[str, Any]:

@@ -51,7 +51,7 @@ def shape_of(config: Config, study: Study, name: str, data: Dataset) -> Shape:
         units = (np.arange(len(first)) if data.groups is None else data.groups)[
             first == folds.TUNING
         ]
-        if len(np.unique(units)) < 2 * tuning.FOLDS:
+        if len(np.unique(units)) < tuning.FOLDS:
             raise refuse("tuning_share", f"leaves too little of {name!r} to tune on")
 
     def smallest_pool(assignment: np.ndarray) -> int:

@@ -5,8 +5,8 @@ import hashlib
 import importlib.util
 import json
 import sys
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Iterator
+from functools import cache, cached_property
 from importlib import metadata
 from importlib.machinery import PathFinder
 from pathlib import Path
@@ -27,6 +27,7 @@ DISTRIBUTIONS = {
     "sklearn": ["scikit-learn", "scipy", "numpy"],
     "skactiveml": ["scikit-activeml", "scikit-learn", "scipy", "numpy"],
     "numba": ["numba", "llvmlite"],
+    "PIL": ["pillow"],
 }
 
 
@@ -55,7 +56,7 @@ class Code:
     library counts by its version.
     """
 
-    def __init__(self, roots: Iterable[str]) -> None:
+    def __init__(self, roots: tuple[str, ...]) -> None:
         self.files: set[Path] = set()
         self.libraries: set[str] = set()
         for root in roots:
@@ -66,7 +67,7 @@ class Code:
         trees = sorted(_parsed(file)[0] for file in self.files)
         self.digest = digest(trees, {name: _versions(name) for name in self.libraries})
 
-    @property
+    @cached_property
     def users_files(self) -> list[str]:
         return sorted(str(file) for file in self.files if not file.is_relative_to(PACKAGE))
 
@@ -105,6 +106,9 @@ class Code:
             for file in (place / "__init__.py", place.with_name(f"{name}.py")):
                 if file.is_file():
                     self._add_file(file, folder)
+
+
+code_from = cache(Code)
 
 
 @cache
@@ -154,4 +158,4 @@ def _versions(module: str) -> list[str]:
         return [metadata.version(name) for name in DISTRIBUTIONS.get(module, [module])]
     except metadata.PackageNotFoundError:
         names = metadata.packages_distributions().get(module, [])
-        return [metadata.version(name) for name in sorted(names)]
+        return [metadata.version(name) for name in sorted(set(names))]

@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any
 
 from alstudy.errors import StudyError
-from alstudy.jobs.fingerprints import content_digest
+from alstudy.jobs.fingerprints import code_from, content_digest
 from alstudy.jobs.reads import watched
 
 
@@ -36,6 +36,7 @@ class Job:
     fingerprint: str
     after: Sequence["Job"] = field(default=(), repr=False, compare=False)
     needs: dict[str, str] = field(default_factory=dict)  # the inputs' receipts and fingerprints
+    code: dict[tuple[str, ...], str] = field(default_factory=dict)  # its roots, and its digest
     sources: dict[str, str] = field(default_factory=dict)  # users' files, and their digests
     outdates: list[str] = field(default_factory=list)  # what no other job would remove
 
@@ -88,6 +89,8 @@ class Job:
             for source, expected in self.sources.items():
                 if content_digest(source) != expected:
                     raise StudyError(f"{source} changed while the workflow ran; run it again")
+            if any(code_from(roots).digest != expected for roots, expected in self.code.items()):
+                raise StudyError("its code changed while the workflow ran; run it again")
             for draft, output in zip(drafts, self.outputs, strict=True):
                 draft.replace(output)
             Path(self.receipt).write_text(self._receipt_text(read), encoding="utf-8")

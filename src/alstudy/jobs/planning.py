@@ -8,7 +8,7 @@ from typing import Any
 from alstudy import catalogue
 from alstudy.config import Part
 from alstudy.errors import StudyError
-from alstudy.jobs.fingerprints import Code, content_digest, digest
+from alstudy.jobs.fingerprints import code_from, content_digest, digest
 from alstudy.jobs.job import Job
 from alstudy.shipped_files import ROOT
 
@@ -33,11 +33,12 @@ def make_job(
     in their place where the arguments hold paths that do not matter.
     """
     action = f"alstudy.jobs.{action}"
-    used = code_of(action.partition(":")[0], *code)
+    roots = (action.partition(":")[0], *code)
+    used = code_from(roots)
     read = {path: file_digest(path) for path in data}
     fingerprint = digest(
         action,
-        used[0],
+        used.digest,
         arguments if settings is None else settings,
         [job.fingerprint for job in after],
         [file_digest(f"{ROOT}/{path}") for path in shipped],
@@ -51,7 +52,8 @@ def make_job(
         fingerprint,
         after=after,
         needs={job.receipt: job.fingerprint for job in after},
-        sources=read | used[1],
+        code={roots: used.digest},
+        sources=read | {path: file_digest(path) for path in used.users_files},
         outdates=list(outdates),
     )
 
@@ -60,17 +62,10 @@ def modules_of(kind: catalogue.Kind, part: Part) -> tuple[str, ...]:
     """Where a dataset's, classifier's or strategy's code starts."""
     if catalogue.is_builtin(kind, part.source):
         return (catalogue.module_of(kind, part.source),)
-    modules = [part.source, *_nested_types([part.options, part.grid])]
-    if kind == "classifiers" or "skactiveml" in Code(modules).libraries:
-        modules.append(catalogue.ADAPTERS[kind])
-    return tuple(modules)
-
-
-@cache
-def code_of(*roots: str) -> tuple[str, dict[str, str]]:
-    """The code's digest, and each of the user's files in it with the digest of its bytes."""
-    code = Code(roots)
-    return code.digest, {path: file_digest(path) for path in code.users_files}
+    modules = (part.source, *_nested_types([part.options, part.grid]))
+    if kind == "classifiers" or "skactiveml" in code_from(modules).libraries:
+        return (*modules, catalogue.ADAPTERS[kind])
+    return modules
 
 
 @cache

@@ -43,12 +43,13 @@ def overview(path: Path, means: pd.DataFrame, measure: str) -> None:
     """Learning curves, with a row for each dataset and a column for each classifier."""
     looks = style.lines(list(means.strategy.unique()))
     datasets, classifiers = list(means.dataset.unique()), list(means.classifier.unique())
-    top = 0.17 * style.legend_rows(list(looks), WIDTH) + 0.25
-    step = (WIDTH - 0.7) / len(classifiers)
+    step = min((WIDTH - 0.7) / len(classifiers), 3.4)
+    width = 0.7 + step * len(classifiers)
+    top = 0.17 * style.legend_rows(list(looks), width) + 0.25
     height = min(1.0 * step + 0.15, 2.2, 7.4 / len(datasets))
     cells = means.groupby(["dataset", "classifier"], sort=False)
     ranges = means[means.labels > 0].groupby("dataset").score.agg(["min", "max"])
-    with style.drawing(path, WIDTH, top + height * len(datasets) + 0.2) as figure:
+    with style.drawing(path, width, top + height * len(datasets) + 0.2) as figure:
         for (dataset, classifier), cell in cells:
             row, column = datasets.index(dataset), classifiers.index(classifier)
             box = (0.68 + step * column, top + row * height, step - 0.17, height - 0.24)

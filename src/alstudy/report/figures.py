@@ -46,7 +46,7 @@ def _overviews(results: Results) -> Iterator[Figure]:
     for classifiers in _groups(results, apart=False).values():
         for datasets in _chunks(results.settings["datasets"]):
             number += 1
-            caption = f"Learning curves on {listing(datasets)}. {_bands(results)}"
+            caption = f"Learning curves of {listing(classifiers)}. {_bands(results)}"
             yield Figure("overview", f"overview-{number}", caption, datasets, classifiers)
 
 
