@@ -44,9 +44,7 @@ def search(
     rng = stream(1, Purpose.TUNING)
     if len(rows) > MAX_ROWS:
         rows = np.sort(rng.choice(rows, MAX_ROWS, replace=False))
-    # Not stratified: on exactly balanced folds, an SVM too stiff to fit anything scores well, and
-    # then predicts a single class in a run, whose labels are not balanced.
-    fold_of = deal(dataset, rows, FOLDS, False, rng)
+    fold_of = deal(dataset, rows, FOLDS, True, rng)
     hits, capped, measures = np.zeros(len(points)), [0] * len(points), np.empty(3)
     for fold in np.unique(fold_of).tolist():
         train, test = rows[fold_of != fold], rows[fold_of == fold]
