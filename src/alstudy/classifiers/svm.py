@@ -1,11 +1,10 @@
 """libsvm's C-SVC, on kernel rows that are computed once for each label."""
 
-from functools import lru_cache
-from typing import Literal, Self
+from functools import cache, lru_cache
+from typing import Any, Literal, Self
 
 import numpy as np
 from numba import njit
-from sklearn.svm import _libsvm
 
 from alstudy.arrays import Floats, Indices
 from alstudy.classifiers.interface import Rows
@@ -84,6 +83,14 @@ class Svm(Refitted):
         return self.all_logits.take(rows, axis=1)
 
 
+@cache
+def _binding() -> Any:
+    """On first use: merely reading a config with an SVM need not wait for scikit-learn."""
+    from sklearn.svm import _libsvm
+
+    return _libsvm
+
+
 _equal_weights = lru_cache(maxsize=256)(np.ones)
 
 
@@ -91,8 +98,9 @@ def _solve(
     gram: Floats, labels: Indices, C: float, max_iter: int
 ) -> tuple[Indices, Indices, Floats, Floats, bool]:
     """The one call of scikit-learn's private binding; `SVC` spends 30 times as long around it."""
-    _libsvm.set_verbosity_wrap(0)  # global, and any `SVC` may have turned it on
-    support, _, per_class, coefficients, intercepts, _, _, status, _ = _libsvm.fit(
+    libsvm = _binding()
+    libsvm.set_verbosity_wrap(0)  # global, and any `SVC` may have turned it on
+    support, _, per_class, coefficients, intercepts, _, _, status, _ = libsvm.fit(
         gram, labels.astype(float), kernel="precomputed", C=C, max_iter=max_iter,
         sample_weight=_equal_weights(len(labels)),
     )  # fmt: skip
@@ -134,6 +142,10 @@ def _logits(
                     kept, weight = values[slot_of[rows[support[s]]]], coefficients[other, s]
                     for row in range(size):
                         for_a[row] += weight * kept[row]
+            if classes == 2:
+                for row in range(size):
+                    margins[0, row], margins[1, row] = for_a[row] / 2, -for_a[row] / 2
+                return margins
             for row in range(size):
                 margins[a, row] += for_a[row]
                 margins[b, row] -= for_a[row]
@@ -144,7 +156,7 @@ def _logits(
         for row in range(size):
             margin = margins[c, row]
             squeezed = margin / (3 * (abs(margin) + 1))  # breaks ties, and never outweighs a vote
-            margins[c, row] = margin / 2 if classes == 2 else votes[c, row] + squeezed
+            margins[c, row] = votes[c, row] + squeezed
     return margins
 
 

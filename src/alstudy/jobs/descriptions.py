@@ -35,6 +35,7 @@ def _described(data: Dataset) -> dict[str, object]:
         "features": len(data.features),
         "classes": len(data.classes),
         "positive_percent": round(100 * data.y.mean(), 2) if len(data.classes) == 2 else None,
+        "scalable": data.scalable,
         "own_split": data.test is not None,
         "checksum": hashlib.sha256(data.X.tobytes() + data.y.tobytes()).hexdigest(),
         "notes": json.dumps(data.notes, ensure_ascii=False),

@@ -33,7 +33,8 @@ class Chapter:
         return cls(results, slug(results.name), all_tables(results), all_figures(results))
 
     def figures_of(self, *kinds: str, dataset: str | None = None) -> list[Figure]:
-        return [f for f in self.figures if f.kind in kinds and dataset in (None, *f.datasets)]
+        wanted = [f for f in self.figures if dataset in (None, *f.datasets)]
+        return [figure for kind in kinds for figure in wanted if figure.kind == kind]
 
     @property
     def paper_figures(self) -> list[Figure]:

@@ -37,10 +37,8 @@ def standing(results: Results) -> str:
     same = (judged.published == judged.ours).sum()
     share = f"{same} of the {counted(len(judged), 'outcome')} that can be compared"
     if not results.departures:
-        return f"Of the claims of {publication}, {share} replicate{'s' * int(same == 1)}."
-    tally = (
-        f"Still, {share} agree{'s' * int(same == 1)}." if len(judged) else "No claim can be judged."
-    )
+        return f"Of the claims of {publication}, we replicate {share}."
+    tally = f"It agrees on {share}." if len(judged) else "No claim can be judged."
     return (
         f"This is not a replication of {publication}: it departs from the published study in "
         f"{listing(results.departures)}. {tally}"
@@ -82,16 +80,17 @@ def closeness(results: Results) -> list[str]:
     table, noise = agreement(results.replication), published_noise()
     if table.empty:
         return []
-    near, far = (
-        listing(table.index[side])
-        for side in (table.gap <= noise.gap.max(), table.gap > noise.gap.max())
-    )
+    beyond = table.groupby(table.gap > noise.gap.max()).groups
+    sides = [
+        f"{'beyond' if far else 'within'} that for {listing(names)}"
+        for far, names in beyond.items()
+    ]
     return [
         f"We reach the published significance mark in {table.same.sum()} of {table.cells.sum()} "
         f"comparisons. For scale, the original prints {len(noise)} comparisons twice, from "
         f"separate runs; those agree on {noise.same.sum()} marks, and differ by "
         f"{noise.gap.mean():.1f} points on average and {noise.gap.max():.1f} at most. Our mean gap "
-        f"is within that for {near}, and beyond it for {far}."
+        f"is {', and '.join(sides)}."
     ]
 
 
@@ -164,8 +163,8 @@ def design(results: Results) -> str:
     start = {0: "no labels", "one_per_class": "one label of each class"}.get(s["initial"])
     batches = f"in batches of {s['batch_size']}" if s["batch_size"] > 1 else "one at a time"
     scale = {
-        "pool": "Features are scaled to [0, 1] on each pool, embeddings aside.",
-        "dataset": "Features are scaled to [0, 1] over all rows, embeddings aside.",
+        "pool": "Features are scaled to [0, 1] on each pool.",
+        "dataset": "Features are scaled to [0, 1] over all rows.",
         "none": "Features are used as given.",
     }
     parts = [
@@ -174,8 +173,10 @@ def design(results: Results) -> str:
         division,
         f"A run starts with {start or counted(s['initial'], 'random label')} and buys "
         f"{' to '.join(map(str, dict.fromkeys([budgets[0], budgets[-1]])))} more, {batches}.",
-        scale[s["scale"]],
+        scale[s["scale"]] if results.datasets.scalable.any() else scale["none"],
     ]
+    if s["scale"] != "none" and results.datasets.scalable.nunique() > 1:
+        parts.append("Embeddings are used as given.")
     if s["tuning_share"]:
         parts.append(f"{100 * s['tuning_share']:g} % of the rows serve for tuning alone.")
     if s["label_noise"]:
@@ -195,11 +196,11 @@ def cautions(results: Results) -> list[str]:
             f"{worst.strategy} with {worst.classifier} on {worst.dataset} ({missed.max():.0f} %)."
         )
     for classifier, count in summary.groupby("classifier", sort=False).troubled_fits.sum().items():
+        trouble = "stopped at the solver's cap"
+        if "." in results.options[classifier]["type"]:  # a scikit-learn estimator
+            trouble = "had too few labels, and fell back on their class shares"
         if count:
-            said.append(
-                f"{counted(count, 'fit')} of {classifier} hit the solver's cap, or had too few "
-                "labels and fell back on their class shares."
-            )
+            said.append(f"{counted(count, 'fit')} of {classifier} {trouble}.")
     return said
 
 
