@@ -14,6 +14,10 @@ from alstudy.strategies import neighbourhood, xpal
 from benchmarks.references import fold
 
 RUNS = 30
+SAMPLES = [  # each at its smallest
+    ("pal", neighbourhood, "DENSITY_SAMPLE", neighbourhood.DENSITY_SAMPLE),
+    ("xpal", xpal, "KERNEL_VALUES", 0),
+]
 
 
 def synthetic(seed: int) -> dict[str, np.ndarray]:
@@ -29,13 +33,12 @@ print("| data | strategy | exact area | sampled − exact, with its 95 % interva
 print("|---|---|---|---|---|")
 for name, source in (("abalone", lambda seed: fold("abalone", seed)), ("synthetic", synthetic)):
     baseline = np.mean([area(source(seed), "random", seed) for seed in range(RUNS)])
-    for strategy, module, limit in (
-        ("pal", neighbourhood, "DENSITY_SAMPLE"),
-        ("xpal", xpal, "EXACT_ROWS"),
-    ):
-        sampled = [area(source(seed), strategy, seed) for seed in range(RUNS)]
-        with patch.object(module, limit, 10**9):
-            exact = [area(source(seed), strategy, seed) for seed in range(RUNS)]
+    for strategy, module, limit, small in SAMPLES:
+        areas = []
+        for value in (small, 10**9):
+            with patch.object(module, limit, value):
+                areas.append([area(source(seed), strategy, seed) for seed in range(RUNS)])
+        sampled, exact = areas
         low, high = stats.ttest_rel(sampled, exact).confidence_interval()
         gap = f"{(low + high) / 2:+.2f} ({low:+.2f} to {high:+.2f})"
         print(f"| {name} | {strategy} | {np.mean(exact):.1f} | {gap} | {baseline:.1f} |")

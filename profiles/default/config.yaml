@@ -8,6 +8,6 @@ max-jobs-per-timespan: 100000/1s
 
 # Each job's receipt decides what is redone, and alstudy takes a lock that kill -9 cannot leave.
 rerun-triggers: [mtime]
-rerun-incomplete: true
+ignore-incomplete: true
 nolock: true
 quiet: [host]

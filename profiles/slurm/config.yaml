@@ -22,7 +22,7 @@ set-threads:
   single_runs: 1
   figures: 1
 
-# As in the default profile, which this one replaces.
+# This profile replaces the default one, and so repeats what it needs of it.
 force-use-threads: true
 scheduler: greedy
 rerun-triggers: [mtime]

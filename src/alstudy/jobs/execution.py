@@ -25,6 +25,7 @@ class Execution:
         self.workers.count = cores
         # A job passes through four threads, and each would wait 5 ms for the scheduler to yield.
         sys.setswitchinterval(0.0005)
+        logging.raiseExceptions = False  # on a full disk, a traceback for each line of the log
         signal.signal(signal.SIGINT, self._interrupt)
         if consoles:
             self.progress = ProgressFilter()
