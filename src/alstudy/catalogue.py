@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any, Literal
 
 from alstudy import plugins
@@ -75,8 +76,7 @@ def module_of(kind: Kind, name: str) -> str:
 
 @cache
 def builtin(kind: Kind, name: str) -> Any:
-    module, _, attribute = BUILTIN[kind][name]["code"].partition(":")
-    return getattr(import_module(module), attribute)
+    return resolve_name(BUILTIN[kind][name]["code"])
 
 
 def isolation(

@@ -13,7 +13,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from alstudy import simulate
+from alstudy import StudyError, simulate
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 STREAMS = dict(
@@ -126,6 +126,11 @@ def test_svm_picks_are_a_plain_loops(blobs, kernel, strategy):
         margins = svc(kernel).fit(X[labelled], y[labelled]).decision_function(X[rest])
         labelled.append(rest[np.abs(margins).argmin()])
     assert run.queried.tolist() == labelled[2:]
+
+
+def test_an_overflowing_kernel_is_an_error_and_not_a_poor_score(blobs):
+    with pytest.raises(StudyError, match="overflows"):
+        simulate(**blobs(), classifier={"type": "svm", "kernel": "poly", "gamma": 1e30})
 
 
 def test_a_capped_solver_is_counted(blobs):

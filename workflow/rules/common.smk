@@ -1,4 +1,4 @@
-"""The config, and the two functions by which every rule meets its job in the plan."""
+"""The config, and the functions by which each rule meets its job in the plan."""
 
 import os
 from pathlib import Path

@@ -1,5 +1,6 @@
 """libsvm's C-SVC, on kernel rows that are computed once for each label."""
 
+import math
 from functools import cache, lru_cache
 from typing import Any, Literal, Self
 
@@ -9,6 +10,7 @@ from numba import njit
 from alstudy.arrays import Floats, Indices
 from alstudy.classifiers.interface import Rows
 from alstudy.classifiers.refitted import Refitted
+from alstudy.errors import StudyError
 from alstudy.geometry import gaussian_kernel
 from alstudy.options import Count, Number, Positive
 
@@ -104,6 +106,8 @@ def _solve(
         gram, labels.astype(float), kernel="precomputed", C=C, max_iter=max_iter,
         sample_weight=_equal_weights(len(labels)),
     )  # fmt: skip
+    if not math.isfinite(sum(intercepts.tolist())):
+        raise StudyError("the SVM's kernel overflows; scale the features, or lower gamma or degree")
     return support, per_class, coefficients, intercepts, status != 0
 
 

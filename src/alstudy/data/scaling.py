@@ -17,11 +17,11 @@ def prepared(dataset: Dataset, pool: Indices, scale: Scale) -> Floats:
     """
     X = dataset.X
     if (missing := np.isnan(X)).any():
-        present = (~missing[pool]).sum(axis=0)
-        X = np.where(missing, np.nansum(X[pool], axis=0) / np.maximum(present, 1), X)
+        known = X[pool]
+        mean = np.nansum(known, axis=0) / np.maximum((~missing[pool]).sum(axis=0), 1)
         # The mean of equal values can differ from them by rounding, which scaling would magnify.
-        known = dataset.X[pool]
-        X = np.where(missing, np.fmax(np.fmin(X, np.fmax.reduce(known)), np.fmin.reduce(known)), X)
+        mean = np.fmax(np.fmin(mean, np.fmax.reduce(known)), np.fmin.reduce(known))
+        X = np.where(missing, mean, X)
     if scale == "none" or not dataset.scalable:
         return X
     fitted = X[pool] if scale == "pool" else X

@@ -1,9 +1,8 @@
 """One job, and the receipt that says whether its outputs can be trusted.
 
 A job's log is its receipt. After success it holds the job's fingerprint and a digest of each
-output, and of each file that a plug-in read; after failure, the cause.
- So one check serves Parquet, CSV, PDF and whole folders, and finds
-a file that is stale, cut short or swapped for another.
+output, and of each file that a plug-in read; after failure, the cause. So one check serves Parquet,
+CSV, PDF and whole folders, and finds a file that is stale, cut short or swapped for another.
 """
 
 import os
@@ -14,8 +13,8 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
-from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 from alstudy.errors import StudyError
@@ -81,9 +80,7 @@ class Job:
                     raise StudyError("its inputs changed while the workflow ran; run it again")
             for path in [*drafts, *map(Path, self.outdates)]:
                 _remove(path)
-            if action is None:
-                module, _, name = self.action.partition(":")
-                action = getattr(import_module(module), name)
+            action = action or resolve_name(self.action)
             with watched([*self.sources]) as read:
                 action(*drafts, **self.arguments)
             for source, expected in self.sources.items():
