@@ -1,7 +1,6 @@
-"""From data to paper. Each arrow is a rule:
-
-source → dataset → folds → (tuning) → runs → curves → vectors → tests → tables, figures → paper
-"""
+# From data to paper. Each arrow is a rule:
+#
+#   source → dataset → folds → (tuning) → runs → curves → vectors → tests → tables, figures → paper
 
 from snakemake.utils import min_version
 

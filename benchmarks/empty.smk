@@ -1,4 +1,4 @@
-"""Stands in for workflow/rules/common.smk: the same graph, with no work and no fingerprints."""
+# Stands in for workflow/rules/common.smk: the same graph, with no work and no fingerprints.
 
 import json
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""From runs to curves, tests and verdicts."""
+# From runs to curves, tests and verdicts.
 
 
 rule curves:

@@ -1,4 +1,4 @@
-"""The config, and the functions by which each rule meets its job in the plan."""
+# The config, and the functions by which each rule meets its job in the plan.
 
 import os
 from pathlib import Path
@@ -85,7 +85,9 @@ def start():
         )
     for job in plan.editable():
         for output, copy in job.copy_edited_outputs().items():
-            logger.warning(f"{output} was changed by hand; your version is now in {copy}")
+            logger.warning(
+                f"{output} was changed by hand; your version is now in {copy}"
+            )
 
 
 def finish(success):

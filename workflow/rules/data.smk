@@ -1,4 +1,4 @@
-"""From a source to a dataset and its folds."""
+# From a source to a dataset and its folds.
 
 
 rule downloads:

@@ -1,4 +1,4 @@
-"""What a researcher reads."""
+# What a researcher reads.
 
 
 rule tables:
@@ -6,14 +6,19 @@ rule tables:
     input:
         planned("tables"),
     output:
-        report(directory("results/{study}/tables"), patterns=["{table}.tex"], category="{study}", subcategory="Tables"),
+        report(
+            directory("results/{study}/tables"),
+            patterns=["{table}.tex"],
+            category="{study}",
+            subcategory="Tables",
+        ),
     log:
         "results/receipts/{study}/tables.log",
     localrule: True
-    params:
-        handed_over("tables"),
     conda:
         "../../envs/conda.yaml"
+    params:
+        handed_over("tables"),
     script:
         "../../scripts/tables.py"
 
@@ -23,14 +28,19 @@ rule figures:
     input:
         planned("figures"),
     output:
-        report(directory("results/{study}/figures"), patterns=["{figure}.png"], category="{study}", subcategory="Figures"),
+        report(
+            directory("results/{study}/figures"),
+            patterns=["{figure}.png"],
+            category="{study}",
+            subcategory="Figures",
+        ),
     log:
         "results/receipts/{study}/figures.log",
+    conda:
+        "../../envs/conda.yaml"
     threads: 4
     params:
         handed_over("figures"),
-    conda:
-        "../../envs/conda.yaml"
     script:
         "../../scripts/figures.py"
 
@@ -45,10 +55,10 @@ rule paper:
     log:
         "results/receipts/paper.tex.log",
     localrule: True
-    params:
-        handed_over("paper"),
     conda:
         "../../envs/conda.yaml"
+    params:
+        handed_over("paper"),
     script:
         "../../scripts/paper.py"
 
@@ -75,9 +85,9 @@ rule page:
     log:
         "results/receipts/report.html.log",
     localrule: True
-    params:
-        handed_over("page"),
     conda:
         "../../envs/conda.yaml"
+    params:
+        handed_over("page"),
     script:
         "../../scripts/report.py"

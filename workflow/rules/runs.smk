@@ -1,4 +1,4 @@
-"""The simulations. These are the rules that a cluster runs."""
+# The simulations. These are the rules that a cluster runs.
 
 
 rule searches:
