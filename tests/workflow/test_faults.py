@@ -72,7 +72,9 @@ def assert_the_same_command_finishes(study):
 def test_an_interrupted_workflow_leaves_no_worker_and_resumes(study, how):
     with stuck(study) as process:
         os.killpg(process.pid, signal.SIGINT) if how == "Ctrl-C" else process.kill()
-        assert "Traceback" not in process.communicate(timeout=60)[0]
+        output = process.communicate(timeout=60)[0]
+    assert "Traceback" not in output
+    assert "Error" not in output
     assert process.returncode != 0
     assert_the_same_command_finishes(study)
 

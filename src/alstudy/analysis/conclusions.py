@@ -84,7 +84,7 @@ def margin_leads_late(cells: Cells) -> tuple[bool, str]:
 
 def random_wins_on_noisy_data(cells: Cells) -> tuple[bool, str]:
     behind = np.delete(cells.lead("area", ("abalone", "haberman")) < 0, 0)  # abalone's laplacian
-    return bool(behind.all()), f"in {behind.sum()} of {behind.size} cases"
+    return bool(behind.all()), f"true in {behind.sum()} of {behind.size} cases"
 
 
 def no_kernel_is_always_best(cells: Cells) -> tuple[bool, str]:
@@ -93,7 +93,7 @@ def no_kernel_is_always_best(cells: Cells) -> tuple[bool, str]:
 
 
 def _mostly(cases: np.ndarray) -> tuple[bool, str]:
-    return cases.mean() > 0.5, f"in {cases.sum()} of {cases.size} cases"
+    return cases.mean() > 0.5, f"true in {cases.sum()} of {cases.size} cases"
 
 
 Rule = Callable[[Cells], tuple[bool, str]]

@@ -38,6 +38,8 @@ class Execution:
         signal.signal(signal.SIGINT, signal.default_int_handler)
 
     def _interrupt(self, number: int, frame: FrameType | None) -> None:
+        if self.progress:
+            self.progress.interrupted = True
         self.workers.stop()
         raise KeyboardInterrupt
 

@@ -27,12 +27,15 @@ class ProgressFilter(logging.Filter):
         self.task = self.bar.add_task("starting", total=None)
         self.began = self.printed = time.monotonic()
         self.failures = 0
+        self.interrupted = False  # then the jobs that fail were merely stopped
         if self.console.is_terminal:
             self.bar.start()
 
     def filter(self, record: logging.LogRecord) -> bool:
         event, text = str(getattr(record, "event", "")), str(record.msg)
         fields = vars(record)
+        if self.interrupted:
+            return False
         if event == "progress":
             self._advance(fields["done"], fields["total"])
         elif event == "job_error":
@@ -48,6 +51,8 @@ class ProgressFilter(logging.Filter):
     def close(self) -> None:
         if self.bar.live.is_started:
             self.bar.stop()
+        if self.interrupted:
+            self.console.print("Interrupted. The same command carries on from here.")
         if (more := self.failures - FAILURES_SHOWN) > 0:
             self.console.print(f"{more} more jobs failed; their logs are in results/receipts.")
 
