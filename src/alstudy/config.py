@@ -110,6 +110,11 @@ class Part:
     grid: dict[str, list[Any]] = field(default_factory=dict)
     pick: str = ""  # which grid point: best or mediocre
 
+    @property
+    def untuned_options(self) -> dict[str, Any]:
+        """At the grid's first values, for trying it out before any search."""
+        return self.options | {key: values[0] for key, values in self.grid.items()}
+
 
 @dataclass(frozen=True)
 class Study:

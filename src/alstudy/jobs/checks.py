@@ -86,10 +86,8 @@ def check_parts(config: Config, study: Study, shapes: dict[str, Shape]) -> None:
     without_decision = []
     for name, part in study.classifiers.items():
         with config.about(part.keys), catalogue.isolation(0, classifier=part.source):
-            options = part.options | {key: values[0] for key, values in part.grid.items()}
-            if not catalogue.classifier(part.source, options)(
-                Rows(X, 2, Pool(X, 0, {}))
-            ).has_decision:
+            factory = catalogue.classifier(part.source, part.untuned_options)
+            if not factory(Rows(X, 2, Pool(X, 0, {}))).has_decision:
                 without_decision.append(name)
 
     for name, part in study.strategies.items():

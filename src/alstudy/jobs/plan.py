@@ -1,7 +1,7 @@
 """All the jobs that a config stands for. The rules look theirs up here, by wildcards."""
 
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from importlib import metadata
 
@@ -120,7 +120,11 @@ class Plan:
         )
 
     def _document(
-        self, name: str, outputs: list[str], arguments: dict[str, object], **more: list[str]
+        self,
+        name: str,
+        outputs: list[str],
+        arguments: dict[str, object],
+        outdates: Sequence[str] = (),
     ) -> Job:
         suffix = outputs[0].rpartition(".")[2]
         templates = [f"workflow/templates/{part}.{suffix}" for part in (name, "table")]
@@ -132,7 +136,7 @@ class Plan:
             after=[job for study in self.selected for job in (*study.findings, study.figures)],
             code=(f"{ROOT}/scripts/{name}.py",),
             shipped=[*templates, "resources/data/sources.toml"],
-            outdates=more.get("outdates", []),
+            outdates=outdates,
         )
 
 

@@ -14,25 +14,30 @@ CANDIDATES = 30
 
 def try_plugins(plan: RunPlan) -> None:
     study, settings = plan.study, plan.settings
-    for dataset, classifier, strategy in product(
-        study.datasets, study.classifiers.values(), study.strategies.values()
-    ):
-        own_strategy = not catalogue.is_builtin("strategies", strategy.source)
-        if not own_strategy and catalogue.is_builtin("classifiers", classifier.source):
-            continue
+    pairs = [
+        (classifier, strategy)
+        for classifier, strategy in product(study.classifiers.values(), study.strategies.values())
+        if not catalogue.is_builtin("classifiers", classifier.source)
+        or not catalogue.is_builtin("strategies", strategy.source)
+    ]
+    if not pairs:
+        return
+    for dataset in study.datasets:
         data = plan.load(dataset)
         pool, test = folds.pool_and_test(folds.assign(data, 0, settings.folds, True, 0), 0)
-        options = classifier.options | {key: values[0] for key, values in classifier.grid.items()}
-        with plan.config.about(strategy.keys if own_strategy else classifier.keys):
-            simulate(
-                prepared(data, pool, settings.scale),
-                data.y,
-                {"type": classifier.source} | options,
-                {"type": strategy.source} | strategy.options,
-                pool=pool,
-                test=test,
-                initial=pool[:1] if settings.initial else (),
-                budget=min(LABELS, plan.shapes[dataset].budget),
-                batch_size=min(settings.batch_size, LABELS // 2),
-                max_candidates=CANDIDATES,
-            )
+        X = prepared(data, pool, settings.scale)
+        for classifier, strategy in pairs:
+            plugin = classifier if catalogue.is_builtin("strategies", strategy.source) else strategy
+            with plan.config.about(plugin.keys):
+                simulate(
+                    X,
+                    data.y,
+                    {"type": classifier.source} | classifier.untuned_options,
+                    {"type": strategy.source} | strategy.options,
+                    pool=pool,
+                    test=test,
+                    initial=pool[:1] if settings.initial else (),
+                    budget=min(LABELS, plan.shapes[dataset].budget),
+                    batch_size=min(settings.batch_size, LABELS // 2),
+                    max_candidates=CANDIDATES,
+                )
